@@ -1,0 +1,140 @@
+// Package chat holds the words that every other package shares: messages,
+// tools, exchanges and their outcomes. It imports nothing of ours.
+package chat
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+)
+
+// Role says who wrote a message.
+type Role string
+
+// The roles of OpenAI chat form.
+const (
+	System    Role = "system"
+	User      Role = "user"
+	Assistant Role = "assistant"
+	ToolRole  Role = "tool"
+)
+
+// Message is one message in OpenAI chat form. In a transcript it holds only
+// what was said and called; Thought is filled only on the way back to a server.
+type Message struct {
+	Role       Role   `json:"role"`
+	Content    string `json:"content"`
+	ToolCalls  []Call `json:"tool_calls,omitempty"`
+	ToolCallID string `json:"tool_call_id,omitempty"`
+	Thought
+}
+
+// Thought is reasoning under the names that servers give it. A server ignores
+// or refuses any name but its own, so it goes back exactly as it came.
+type Thought struct {
+	Reasoning        string            `json:"reasoning,omitempty"`
+	ReasoningContent string            `json:"reasoning_content,omitempty"`
+	ReasoningDetails []json.RawMessage `json:"reasoning_details,omitempty"`
+	ExtraContent     json.RawMessage   `json:"extra_content,omitempty"`
+}
+
+// Call is a request to run a tool.
+type Call struct {
+	ID   string
+	Name string
+	// Arguments is the text the model wrote, which need not be JSON.
+	Arguments string
+	// Extra holds fields we do not know, such as a signature that must go back.
+	Extra map[string]json.RawMessage
+}
+
+type function struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// MarshalJSON writes the call in OpenAI chat form.
+func (c Call) MarshalJSON() ([]byte, error) {
+	fields := map[string]json.RawMessage{
+		"id":       JSON(c.ID),
+		"type":     JSON("function"),
+		"function": JSON(function{Name: c.Name, Arguments: JSON(c.Arguments)}),
+	}
+	for name, value := range c.Extra {
+		fields[name] = value
+	}
+	return JSON(fields), nil
+}
+
+// UnmarshalJSON reads OpenAI chat form, or the flat {name, arguments} form.
+// Arguments may be a string of JSON or the object itself.
+func (c *Call) UnmarshalJSON(data []byte) error {
+	var known struct {
+		ID       string    `json:"id"`
+		Function *function `json:"function"`
+		function
+	}
+	if err := json.Unmarshal(data, &known); err != nil {
+		return err
+	}
+	if known.Function != nil {
+		known.function = *known.Function
+	}
+	*c = Call{ID: known.ID, Name: known.Name, Arguments: argumentText(known.Arguments)}
+	if err := json.Unmarshal(data, &c.Extra); err != nil {
+		return err
+	}
+	for _, name := range []string{"id", "index", "type", "function", "name", "arguments"} {
+		delete(c.Extra, name)
+	}
+	if len(c.Extra) == 0 {
+		c.Extra = nil
+	}
+	return nil
+}
+
+func argumentText(raw json.RawMessage) string {
+	var text string
+	if json.Unmarshal(raw, &text) == nil {
+		return text
+	}
+	return string(raw)
+}
+
+// WellFormed reports whether the arguments are a JSON object.
+func (c Call) WellFormed() bool {
+	return strings.HasPrefix(strings.TrimSpace(c.Arguments), "{") && json.Valid([]byte(c.Arguments))
+}
+
+// Tool is a function offered to a model.
+type Tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description,omitempty"`
+	Parameters  json.RawMessage `json:"parameters,omitempty"`
+	// Examples are sample argument objects, shown only to candidates that ask.
+	Examples []json.RawMessage `json:"examples,omitempty"`
+}
+
+// JSON encodes a value that cannot fail to encode, leaving <, > and & as they
+// are: models and people read this text, and browsers never do.
+func JSON(value any) json.RawMessage {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n"))
+}
+
+// Excerpt shortens text to at most limit characters, marking the cut.
+func Excerpt(text string, limit int) string {
+	count := 0
+	for offset := range text {
+		if count == limit {
+			return text[:offset] + "…"
+		}
+		count++
+	}
+	return text
+}

@@ -1,0 +1,109 @@
+package chat
+
+// Outcome is the typed result of one exchange.
+type Outcome string
+
+// Outcomes in which the model produced a reply.
+const (
+	Answered         Outcome = "answered"
+	Called           Outcome = "called"
+	CallAsText       Outcome = "call_as_text"
+	MalformedCall    Outcome = "malformed_call"
+	UnknownTool      Outcome = "unknown_tool"
+	InvalidArguments Outcome = "invalid_arguments"
+	Truncated        Outcome = "truncated"
+)
+
+// Outcomes without a usable reply.
+const (
+	Rejected        Outcome = "rejected"
+	Unauthorized    Outcome = "unauthorized"
+	RateLimited     Outcome = "rate_limited"
+	ContextOverflow Outcome = "context_overflow"
+	ServerError     Outcome = "server_error"
+	Unreachable     Outcome = "unreachable"
+	Timeout         Outcome = "timeout"
+	StreamBroken    Outcome = "stream_broken"
+	BadReply        Outcome = "bad_reply"
+	Filtered        Outcome = "filtered"
+	Empty           Outcome = "empty"
+)
+
+// Replied reports whether the model produced a reply, good or bad.
+func (o Outcome) Replied() bool {
+	return o == Answered || o == Truncated || o.TriedCall()
+}
+
+// TriedCall reports whether the reply attempted a tool call.
+func (o Outcome) TriedCall() bool {
+	return o.ValidCall() || o == MalformedCall || o == UnknownTool || o == InvalidArguments
+}
+
+// ValidCall reports whether every call in the reply could be run.
+func (o Outcome) ValidCall() bool {
+	return o == Called || o == CallAsText
+}
+
+// Seat says who made an exchange.
+type Seat string
+
+// The seats.
+const (
+	AgentSeat Seat = "agent"
+	UserSeat  Seat = "user"
+	JudgeSeat Seat = "judge"
+	// ProbeSeat makes warm-ups and probes, which belong to no episode.
+	ProbeSeat Seat = "probe"
+)
+
+// Fault says why an episode could not be scored.
+type Fault string
+
+// The faults.
+const (
+	ServerFault  Fault = "server"
+	ToolFault    Fault = "tool"
+	UserFault    Fault = "user"
+	JudgeFault   Fault = "judge"
+	HarnessFault Fault = "harness"
+)
+
+// FaultError ends an episode without a score, through no doing of the model.
+type FaultError struct {
+	Fault  Fault
+	Reason string
+}
+
+func (e *FaultError) Error() string { return e.Reason }
+
+// End says how an episode's conversation ended.
+type End string
+
+// The endings.
+const (
+	Finished   End = "finished"
+	StepLimit  End = "step_limit"
+	ErrorLimit End = "error_limit"
+	TimeLimit  End = "time_limit"
+	Loop       End = "loop"
+	Crashed    End = "crashed"
+	Faulted    End = "fault"
+)
+
+// EndError ends an episode as the candidate's failure: a program that crashed, say.
+type EndError struct {
+	End    End
+	Reason string
+}
+
+func (e *EndError) Error() string { return e.Reason }
+
+// Status is an episode's score.
+type Status string
+
+// The statuses.
+const (
+	Passed   Status = "passed"
+	Failed   Status = "failed"
+	Unscored Status = "unscored"
+)
