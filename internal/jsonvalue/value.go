@@ -134,3 +134,35 @@ func describe(value any) string {
 	}
 	return string(chat.JSON(value))
 }
+
+// Matches reports whether got is the value that a user typed as want. Letter
+// case and the difference between 4 and "4" are left to schemas to police.
+func Matches(want, got any) bool {
+	switch want := want.(type) {
+	case map[string]any:
+		got, ok := got.(map[string]any)
+		return ok && maps.EqualFunc(want, got, Matches)
+	case []any:
+		got, ok := got.([]any)
+		return ok && slices.EqualFunc(want, got, Matches)
+	case json.Number:
+		if got, ok := got.(json.Number); ok {
+			return SameNumber(string(want), string(got))
+		}
+	}
+	return strings.EqualFold(Text(want), strings.TrimSpace(Text(got))) || Text(want) == Text(got)
+}
+
+// Includes reports whether one JSON object matches every member of another.
+func Includes(whole, part string) bool {
+	wholeValue, _ := Parse(whole) // what is no object has no members
+	partValue, _ := Parse(part)
+	members, _ := wholeValue.(map[string]any)
+	wanted, _ := partValue.(map[string]any)
+	for key, want := range wanted {
+		if got, ok := members[key]; !ok || !Matches(want, got) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,122 @@
+package grade
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/jsonvalue"
+)
+
+// episodeTests look past the reply, at the calls, the state or the whole.
+func (c *Check) episodeTests() (tests []test) {
+	if len(c.Called) > 0 {
+		tests = append(tests, test{title: "called " + strings.Join(c.Called, ", "), run: c.calledAll})
+	}
+	if len(c.NotCalled) > 0 {
+		tests = append(tests, test{title: "not called " + strings.Join(c.NotCalled, ", "), absence: true, run: c.calledNone})
+	}
+	if c.SameState != "" {
+		tests = append(tests, test{title: fmt.Sprintf("same state as %s", c.SameState), run: c.sameState})
+	}
+	if c.Judged != "" {
+		tests = append(tests, test{title: "judged " + c.Judged, run: c.judged})
+	}
+	return tests
+}
+
+func (c *Check) findCall(calls []chat.Call, name string) int {
+	return slices.IndexFunc(calls, func(call chat.Call) bool {
+		return call.Name == name && jsonvalue.Includes(call.Arguments, string(c.Arguments))
+	})
+}
+
+func (c *Check) calledAll(_ context.Context, s *subject) error {
+	calls := s.validCalls()
+	for _, name := range c.Called {
+		if c.findCall(calls, name) < 0 {
+			return missed("expected a valid call to %s%s, found %s", name, c.Arguments, describeCalls(calls))
+		}
+	}
+	return nil
+}
+
+func (c *Check) calledNone(_ context.Context, s *subject) error {
+	calls := s.validCalls()
+	for _, name := range c.NotCalled {
+		if i := c.findCall(calls, name); i >= 0 {
+			return missed("expected no call to %s%s, found %s", name, c.Arguments, describeCalls(calls[i:i+1]))
+		}
+	}
+	return nil
+}
+
+func describeCalls(calls []chat.Call) string {
+	if len(calls) == 0 {
+		return "no valid calls"
+	}
+	var texts []string
+	for _, call := range calls {
+		texts = append(texts, call.Name+call.Arguments)
+	}
+	return quoted(strings.Join(texts, ", "))
+}
+
+func parseException(text string) (jsonvalue.Path, error) {
+	path, err := jsonvalue.ParsePath(text)
+	if err == nil && path.Filters() {
+		return nil, errors.New("an exception takes keys, positions and [*], but no [key=value]")
+	}
+	return path, err
+}
+
+func (c *Check) sameState(ctx context.Context, s *subject) error {
+	const shown = 20
+	want, err := s.parsedState(ctx, c.SameState)
+	if err != nil {
+		return err
+	}
+	got, err := s.parsedState(ctx, "")
+	if err != nil {
+		return err
+	}
+	var lines []string
+	for _, difference := range jsonvalue.Diff(want, got) {
+		if !c.excepts(difference.Path) {
+			lines = append(lines, difference.String())
+		}
+	}
+	if len(lines) > shown {
+		lines = append(lines[:shown], fmt.Sprintf("and %d more", len(lines)-shown))
+	}
+	if len(lines) > 0 {
+		return missed("%s", strings.Join(lines, "\n"))
+	}
+	return nil
+}
+
+func (c *Check) excepts(place jsonvalue.Path) bool {
+	return slices.ContainsFunc(c.Except, func(text string) bool {
+		path, err := parseException(text)
+		return err == nil && path.Covers(place)
+	})
+}
+
+func (s *subject) parsedState(ctx context.Context, baseline Baseline) (any, error) {
+	state, err := s.State(ctx, baseline)
+	if err != nil {
+		return nil, err
+	}
+	return jsonvalue.Parse(string(state))
+}
+
+func (c *Check) judged(ctx context.Context, s *subject) error {
+	holds, reason, err := s.Judge(ctx, s.Messages, c.Judged)
+	if err == nil && !holds {
+		return missed("expected the judges to agree, but: %s", reason)
+	}
+	return err
+}

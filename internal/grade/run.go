@@ -1,0 +1,153 @@
+package grade
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/toolcall"
+	"fairtrial/internal/world"
+)
+
+// Evidence is what checks may look at.
+type Evidence struct {
+	// Messages run from the start of the episode to the end of what is checked.
+	Messages []chat.Message
+	// From is where the checked turn starts; 0 for checks on the whole episode.
+	From int
+	// Truncated says that the last reply hit the token limit.
+	Truncated bool
+	Tools     toolcall.Toolset
+	World     world.World
+	// State gives the final state, or with a baseline, that one.
+	State func(ctx context.Context, baseline Baseline) (json.RawMessage, error)
+	// Judge decides one statement about the messages.
+	Judge func(ctx context.Context, messages []chat.Message, statement string) (holds bool, reason string, err error)
+	// Dir is where outside commands run.
+	Dir string
+}
+
+// Result is the outcome of one check.
+type Result struct {
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	// Detail says, of a failure, what was expected and what was found.
+	Detail string `json:"detail"`
+	Kind   string `json:"kind,omitempty"`
+	// Turn counts from 1; it is 0 for a check on the whole episode.
+	Turn int `json:"turn,omitempty"`
+	// Quote is the text in the reply that made the check fail, if there is one.
+	Quote string `json:"quote,omitempty"`
+}
+
+// miss is a test that did not hold. Any other error means it could not be made.
+type miss struct{ detail, quote string }
+
+func (m *miss) Error() string { return m.detail }
+
+func missed(format string, args ...any) error { return &miss{detail: fmt.Sprintf(format, args...)} }
+
+// test is one thing that a check asks for.
+type test struct {
+	title string
+	// absence marks a test that saying nothing would pass.
+	absence bool
+	run     func(ctx context.Context, s *subject) error
+}
+
+func (c *Check) tests() []test {
+	tests := c.jsonTests()
+	tests = append(tests, c.textTests()...)
+	tests = append(tests, c.programTests()...)
+	return append(tests, c.episodeTests()...)
+}
+
+// Run makes the check. A referee may give several results. An error, usually a
+// *chat.FaultError, means that the check could not be made.
+func (c *Check) Run(ctx context.Context, evidence *Evidence) ([]Result, error) {
+	if c.Referee {
+		return c.askReferee(ctx, evidence)
+	}
+	result := Result{Name: c.Title(), Passed: true, Kind: c.Kind}
+	err := c.runTests(ctx, evidence)
+	if failure, ok := errors.AsType[*miss](err); ok {
+		result.Passed, result.Detail, result.Quote = false, failure.detail, failure.quote
+	} else if err != nil {
+		return nil, err
+	}
+	return []Result{result}, nil
+}
+
+func (c *Check) runTests(ctx context.Context, evidence *Evidence) error {
+	s, err := c.findSubject(ctx, evidence)
+	if err != nil {
+		return err
+	}
+	for _, t := range c.tests() {
+		if err := t.run(ctx, s); err != nil {
+			return err
+		}
+		if t.absence && !c.NeedsWorld() {
+			if err := evidence.requireWholeReply(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (c *Check) askReferee(ctx context.Context, evidence *Evidence) ([]Result, error) {
+	referee, ok := evidence.World.(world.Referee)
+	if !ok {
+		return nil, &chat.FaultError{Fault: chat.HarnessFault, Reason: "this task's world has no referee"}
+	}
+	findings, err := referee.Grade(ctx, evidence.Messages)
+	results := make([]Result, len(findings))
+	for i, finding := range findings {
+		results[i] = Result{Name: finding.Name, Passed: finding.Passed, Detail: finding.Detail, Kind: c.Kind}
+	}
+	return results, err
+}
+
+// replies lists what the agent said in the checked part, beside calls too.
+func (e *Evidence) replies() (replies []string) {
+	for _, message := range e.Messages[e.From:] {
+		if message.Role == chat.Assistant {
+			replies = append(replies, message.Content)
+		}
+	}
+	return replies
+}
+
+func (e *Evidence) lastReply() string {
+	replies := e.replies()
+	if len(replies) == 0 {
+		return ""
+	}
+	return replies[len(replies)-1]
+}
+
+func (e *Evidence) requireWholeReply() error {
+	switch {
+	case e.Truncated:
+		return missed("expected a whole reply, but it was cut off at the token limit, so what it leaves out proves nothing")
+	case strings.TrimSpace(e.lastReply()) == "":
+		return missed("expected a reply, but it is blank, so what it leaves out proves nothing")
+	}
+	return nil
+}
+
+// validCalls lists the agent's calls in the checked part that could be run.
+func (e *Evidence) validCalls() (calls []chat.Call) {
+	for _, message := range e.Messages[e.From:] {
+		for _, call := range message.ToolCalls {
+			if message.Role == chat.Assistant && e.Tools.Check(call) == nil {
+				calls = append(calls, call)
+			}
+		}
+	}
+	return calls
+}

@@ -1,0 +1,212 @@
+package input
+
+import (
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"fairtrial/internal/chat"
+)
+
+// Validator is a decoded value that checks itself. Validate is called once its
+// parts decoded well, and may join several errors, usually made by Wrong.
+type Validator interface{ Validate() error }
+
+// Shorthand is a struct that may be written as the value of one of its keys.
+type Shorthand interface{ ShorthandKey() string }
+
+// Located is a struct that is told where in which file it was written.
+type Located interface{ SetPlace(place string) }
+
+// loneItem is a list that may be written as its only item.
+type loneItem interface{ allowsLoneItem() }
+
+// Decode fills target, a pointer, from the node, and reports whether all was
+// well. Keys are the names in json tags, but for fields tagged input:"-". A
+// key that is given replaces the field whole; the others keep their values.
+func (f File) Decode(node *Node, target any) bool {
+	before := f.Problems.Count()
+	f.decode(node, reflect.ValueOf(target).Elem(), "this")
+	return f.Problems.Count() == before
+}
+
+func (f File) decode(node *Node, target reflect.Value, name string) {
+	node = resolved(node)
+	before := f.Problems.Count()
+	switch pointer := target.Addr().Interface().(type) {
+	case **Node:
+		*pointer = node
+		return
+	case *json.RawMessage:
+		*pointer = f.toJSON(nil, node)
+		return
+	case encoding.TextUnmarshaler:
+		if !isNull(node) && f.expect(node, yaml.ScalarNode, name) {
+			f.report(node, name, pointer.UnmarshalText([]byte(node.Value)))
+		}
+	default:
+		f.decodeByKind(node, target, name)
+	}
+	if located, ok := target.Addr().Interface().(Located); ok {
+		located.SetPlace(Place(f.Path, node.Line))
+	}
+	if validator, ok := target.Addr().Interface().(Validator); ok && f.Problems.Count() == before {
+		f.report(node, "", validator.Validate())
+	}
+}
+
+func (f File) decodeByKind(node *Node, target reflect.Value, name string) {
+	switch kind := target.Kind(); {
+	case isNull(node):
+		target.SetZero()
+	case kind == reflect.Pointer:
+		target.Set(reflect.New(target.Type().Elem()))
+		f.decode(node, target.Elem(), name)
+	case kind == reflect.Struct:
+		f.decodeStruct(node, target, name)
+	case kind == reflect.Slice:
+		f.decodeList(node, target, name)
+	case kind == reflect.Map:
+		f.decodeMap(node, target, name)
+	case f.expect(node, yaml.ScalarNode, name):
+		f.report(node, name, setScalar(target, node.Value))
+	}
+}
+
+func (f File) decodeList(node *Node, target reflect.Value, name string) {
+	items := node.Content
+	if _, ok := target.Interface().(loneItem); ok && node.Kind != yaml.SequenceNode {
+		items = []*Node{node}
+	} else if !f.expect(node, yaml.SequenceNode, name) {
+		return
+	}
+	target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))
+	for i, item := range items {
+		if isNull(item) && target.Type().Elem().Kind() == reflect.String {
+			target.Index(i).SetString(item.Value) // the word null, as typed
+		} else {
+			f.decode(item, target.Index(i), "an item of "+name)
+		}
+	}
+}
+
+func (f File) decodeMap(node *Node, target reflect.Value, name string) {
+	if !f.expect(node, yaml.MappingNode, name) {
+		return
+	}
+	target.Set(reflect.MakeMap(target.Type()))
+	for _, entry := range f.entries(node) {
+		value := reflect.New(target.Type().Elem()).Elem()
+		f.decode(entry.value, value, entry.key.Value)
+		target.SetMapIndex(reflect.ValueOf(entry.key.Value), value)
+	}
+}
+
+func (f File) decodeStruct(node *Node, target reflect.Value, name string) {
+	fields := fieldsOf(target.Type())
+	shorthand, hasShorthand := target.Addr().Interface().(Shorthand)
+	if hasShorthand && node.Kind != yaml.MappingNode {
+		target.SetZero()
+		f.decode(node, target.FieldByIndex(fields.index[shorthand.ShorthandKey()]), name)
+		return
+	}
+	if !f.expect(node, yaml.MappingNode, name) {
+		return
+	}
+	for _, entry := range f.entries(node) {
+		key := plainKey(entry.key.Value)
+		index, known := fields.index[key]
+		switch {
+		case known:
+			field := target.FieldByIndex(index)
+			field.SetZero()
+			f.decode(entry.value, field, key)
+		case key == "$schema":
+		case hasShorthand && strings.Contains(entry.key.Value, " "):
+			f.complain(entry.key.Line, "unknown key %q; if this is text that holds a colon, put it in quotes", chat.Excerpt(entry.key.Value, 60))
+		default:
+			shown := chat.Excerpt(entry.key.Value, 60)
+			f.complain(entry.key.Line, "unknown key %q; %s", shown, Suggest(shown, fields.names))
+		}
+	}
+}
+
+// setScalar goes by the target's type, not by what YAML takes the text for, so
+// that 1.10, 007 and 2026-01-05 stay as they were typed where text is wanted.
+func setScalar(target reflect.Value, text string) error {
+	switch target.Kind() {
+	case reflect.Bool:
+		truth, known := truthWords[strings.ToLower(text)]
+		if !known {
+			return fmt.Errorf("write true or false, not %q", text)
+		}
+		target.SetBool(truth)
+	case reflect.Int:
+		number, err := strconv.Atoi(text)
+		if err != nil {
+			return fmt.Errorf("write a whole number in plain digits, not %q", text)
+		}
+		target.SetInt(int64(number))
+	case reflect.Float64:
+		number, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			return fmt.Errorf("write a number such as 0.25, not %q", text)
+		}
+		target.SetFloat(number)
+	default:
+		target.SetString(text)
+	}
+	return nil
+}
+
+var truthWords = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
+
+var kindNames = map[yaml.Kind]string{
+	yaml.ScalarNode:   "a single value",
+	yaml.SequenceNode: "a list, such as [a, b]",
+	yaml.MappingNode:  "a mapping, such as {key: value}",
+}
+
+func (f File) expect(node *Node, kind yaml.Kind, name string) bool {
+	if node.Kind == kind {
+		return true
+	}
+	found, _, _ := strings.Cut(kindNames[node.Kind], ",")
+	if kind == yaml.ScalarNode {
+		found += "; if it is text, put it in quotes"
+	}
+	f.complain(node.Line, "%s must be %s, but is %s", name, kindNames[kind], found)
+	return false
+}
+
+// report places each of the joined errors at the line of the key that it names.
+func (f File) report(node *Node, name string, err error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			f.report(node, name, part)
+		}
+		return
+	}
+	if err == nil {
+		return
+	}
+	line := node.Line
+	if keyError, ok := errors.AsType[*KeyError](err); ok && node.Kind == yaml.MappingNode {
+		for _, entry := range f.entries(node) {
+			if plainKey(entry.key.Value) == keyError.Key {
+				line = entry.key.Line
+			}
+		}
+	}
+	if name != "" {
+		err = fmt.Errorf("%s: %w", name, err)
+	}
+	f.complain(line, "%v", err)
+}

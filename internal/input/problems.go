@@ -1,0 +1,103 @@
+// Package input reads the files that users write, and says where they are
+// wrong: every problem at once, each with its file, its line and the fix.
+package input
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Problems collects what is wrong with a command's input.
+type Problems struct {
+	messages []string
+	count    int
+}
+
+const problemsShown = 50
+
+// Add records a problem at a place, such as "suite.yaml:12" or "--model".
+func (p *Problems) Add(place, format string, args ...any) {
+	p.count++
+	message := place + ": " + fmt.Sprintf(format, args...)
+	if len(p.messages) < problemsShown && !slices.Contains(p.messages, message) {
+		p.messages = append(p.messages, message)
+	}
+}
+
+// AddError records an error, leaving out a path that place already gives.
+func (p *Problems) AddError(place string, err error) {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok && pathError.Path == place {
+		err = pathError.Err
+	}
+	p.Add(place, "%v", err)
+}
+
+// Count is the number of problems so far.
+func (p *Problems) Count() int { return p.count }
+
+// Full reports that more problems would not be shown, so reading may stop.
+func (p *Problems) Full() bool { return len(p.messages) >= problemsShown }
+
+// Err returns the problems as an error, or nil if there are none.
+func (p *Problems) Err() error {
+	if p.count == 0 {
+		return nil
+	}
+	return p
+}
+
+func (p *Problems) Error() string {
+	text := strings.Join(p.messages, "\n")
+	if p.Full() {
+		text += fmt.Sprintf("\nonly the first %d problems are shown", problemsShown)
+	}
+	return text
+}
+
+// KeyError is a problem with one key of a mapping, reported at that key's line.
+type KeyError struct{ Key, Message string }
+
+func (e *KeyError) Error() string { return e.Key + ": " + e.Message }
+
+// Wrong makes a KeyError, for Validate methods.
+func Wrong(key, format string, args ...any) error {
+	return &KeyError{Key: key, Message: fmt.Sprintf(format, args...)}
+}
+
+// Suggest names the known word that was probably meant, or else lists them.
+func Suggest(word string, known []string) string {
+	const listed = 30
+	best, bestDistance := "", len(word)/3+2
+	for _, candidate := range known {
+		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); distance < bestDistance {
+			best, bestDistance = candidate, distance
+		}
+	}
+	switch {
+	case best != "":
+		return fmt.Sprintf("try %q", best)
+	case len(known) == 0:
+		return "there are none"
+	case len(known) > listed:
+		return "use one of " + strings.Join(known[:listed], ", ") + ", …"
+	}
+	return "use one of " + strings.Join(known, ", ")
+}
+
+// OneOf sets *target to the allowed word that text spells, in any letter case.
+func OneOf[T ~string](target *T, text string, allowed ...T) error {
+	names := make([]string, len(allowed))
+	for i, word := range allowed {
+		names[i] = string(word)
+		if plainKey(text) == plainKey(names[i]) {
+			*target = word
+			return nil
+		}
+	}
+	return fmt.Errorf("%q is not known; use one of %s", text, strings.Join(names, ", "))
+}

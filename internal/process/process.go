@@ -1,0 +1,97 @@
+// Package process starts the user's commands so that nothing they start
+// outlives them, or us, and keeps the end of what they print.
+package process
+
+import (
+	"net"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Process is a running command, with its children.
+type Process struct {
+	command *exec.Cmd
+	done    chan struct{}
+	err     error
+	release func()
+}
+
+// Start runs the command in a process group of its own. When the command
+// exits, what is left of the group is killed. The caller must call Stop.
+func Start(command *exec.Cmd) (*Process, error) {
+	ownGroup(command)
+	// A child that keeps the output pipes open must not hold up Wait.
+	command.WaitDelay = 500 * time.Millisecond
+	if err := command.Start(); err != nil {
+		return nil, err
+	}
+	p := &Process{command: command, done: make(chan struct{}), release: guard(command.Process)}
+	go func() {
+		p.err = command.Wait()
+		killGroup(command.Process)
+		p.release()
+		close(p.done)
+	}()
+	return p, nil
+}
+
+// Done is closed when the command has exited.
+func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Wait blocks until the command has exited, and returns how it ended.
+func (p *Process) Wait() error {
+	<-p.done
+	return p.err
+}
+
+// Stop asks the group to end, kills it after the grace period, and waits.
+func (p *Process) Stop(grace time.Duration) {
+	select {
+	case <-p.done:
+		return
+	default:
+	}
+	interruptGroup(p.command.Process)
+	select {
+	case <-p.done:
+	case <-time.After(grace):
+		killGroup(p.command.Process)
+		<-p.done
+	}
+}
+
+// Tail keeps the end of what is written to it. It is safe for concurrent use.
+type Tail struct {
+	lock sync.Mutex
+	kept []byte
+}
+
+const tailBytes = 16 << 10
+
+func (t *Tail) Write(data []byte) (int, error) {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	t.kept = append(t.kept, data...)
+	t.kept = t.kept[max(0, len(t.kept)-tailBytes):]
+	return len(data), nil
+}
+
+// Lines returns at most the last count lines.
+func (t *Tail) Lines(count int) string {
+	t.lock.Lock()
+	defer t.lock.Unlock()
+	lines := strings.Split(strings.TrimSpace(strings.ToValidUTF8(string(t.kept), "")), "\n")
+	return strings.Join(lines[max(0, len(lines)-count):], "\n")
+}
+
+// FreePort finds a loopback port that nothing listens on.
+func FreePort() (int, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return 0, err
+	}
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port, nil
+}

@@ -1,0 +1,107 @@
+package suite
+
+import (
+	"cmp"
+	"iter"
+	"path/filepath"
+	"strings"
+
+	"fairtrial/internal/input"
+	"fairtrial/internal/world"
+)
+
+// MaxTasks bounds one suite.
+const MaxTasks = 1_000_000
+
+// document is a suite file, with its tasks still to be decoded.
+type document struct {
+	Name  string        `json:"name"`
+	Notes []string      `json:"notes"`
+	Tasks []*input.Node `json:"tasks"`
+	Settings
+}
+
+// Load reads a suite file: YAML or JSON with `tasks`, or JSON Lines of tasks.
+func Load(path string, problems *input.Problems) Suite {
+	file := input.File{Path: path, Problems: problems}
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		problems.AddError(path, err)
+	}
+	if extension := strings.ToLower(filepath.Ext(path)); extension == ".jsonl" || extension == ".ndjson" {
+		shared := Settings{Setup: world.Setup{Dir: dir}}
+		return Suite{Info: Info{Name: baseName(path)}, Tasks: decodeTasks(file, shared, lineNodes(file))}
+	}
+	text, ok := input.ReadFile(path, problems)
+	if !ok {
+		return Empty()
+	}
+	return Parse(file, text, dir)
+}
+
+// Parse reads a suite from YAML or JSON text. Its commands will run in dir.
+func Parse(file input.File, text []byte, dir string) Suite {
+	root := file.Parse(text)
+	if root == nil {
+		return Empty()
+	}
+	var doc document
+	if sound := file.Decode(root, &doc); !sound && len(doc.Tasks) == 0 {
+		return Empty()
+	}
+	doc.Dir = dir
+	nodes := func(yield func(*input.Node) bool) {
+		for i, node := range doc.Tasks {
+			doc.Tasks[i] = nil // let a large file's nodes go as they are used
+			if !yield(node) {
+				return
+			}
+		}
+	}
+	info := Info{Name: cmp.Or(doc.Name, baseName(file.Path)), Notes: doc.Notes}
+	return Suite{Info: info, Tasks: decodeTasks(file, doc.Settings, nodes)}
+}
+
+// Empty is what loading gives after it has added a problem.
+func Empty() Suite { return Suite{Tasks: func(func(*Task) bool) {}} }
+
+func baseName(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
+
+// lineNodes yields nil for a line that is not JSON.
+func lineNodes(file input.File) iter.Seq[*input.Node] {
+	return func(yield func(*input.Node) bool) {
+		for number, line := range input.Lines(file.Path, file.Problems) {
+			if !yield(file.ParseJSON(line, number)) {
+				return
+			}
+		}
+	}
+}
+
+func decodeTasks(file input.File, shared Settings, nodes iter.Seq[*input.Node]) iter.Seq[*Task] {
+	return func(yield func(*Task) bool) {
+		problemsBefore := file.Problems.Count()
+		lineOfID := map[string]int{}
+		for node := range nodes {
+			if node == nil {
+				continue
+			}
+			task := &Task{Settings: shared}
+			sound := file.Decode(node, task)
+			if first, repeated := lineOfID[task.ID]; repeated && task.ID != "" {
+				file.Problems.Add(task.Place, "duplicate id %q, first used on line %d; give each task its own", task.ID, first)
+				continue
+			}
+			if lineOfID[task.ID] = node.Line; len(lineOfID) > MaxTasks {
+				file.Problems.Add(task.Place, "over the limit of %d tasks in one suite; split it", MaxTasks)
+				return
+			}
+			if file.Problems.Full() || (sound && !yield(task)) {
+				return
+			}
+		}
+		if len(lineOfID) == 0 && file.Problems.Count() == problemsBefore {
+			file.Problems.Add(input.Place(file.Path, 1), "the suite has no tasks; list them under `tasks`")
+		}
+	}
+}

@@ -1,0 +1,191 @@
+// Package suite loads the jobs that candidates are given. The packages below it
+// generate suites or import them from other benchmarks' data.
+package suite
+
+import (
+	"errors"
+	"iter"
+	"slices"
+	"strings"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/grade"
+	"fairtrial/internal/input"
+	"fairtrial/internal/user"
+	"fairtrial/internal/world"
+)
+
+// Suite is a set of tasks.
+type Suite struct {
+	Info
+	// Tasks yields the tasks once, in order, so that a suite need not fit in
+	// memory. What is wrong with one goes to the problems given at loading.
+	Tasks iter.Seq[*Task]
+}
+
+// Info is what a report says of a suite.
+type Info struct {
+	Name string `json:"name"`
+	// Notes are sentences that must stand beside the suite's scores.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Task is one job. The run file stores it as JSON, so it holds everything that
+// is needed to play and grade it.
+type Task struct {
+	input.Origin
+	ID string `json:"id"`
+	// Turns or User gives the other side. With neither, the agent speaks first,
+	// on the history alone.
+	Turns []Turn      `json:"turns,omitempty"`
+	User  *user.Brief `json:"user,omitempty"`
+	// Reference is a right answer to the last turn, and Stale lists wrong ones.
+	Reference *Answer            `json:"reference,omitempty"`
+	Stale     input.List[Answer] `json:"stale,omitempty"`
+	// NeedsLoop says why one reply of calls cannot solve the task.
+	NeedsLoop string `json:"needs_loop,omitempty"`
+	// IdlePasses is set by importers whose scores are shown beside an idle agent's.
+	IdlePasses *bool `json:"idle_passes,omitempty" input:"-"`
+	// History comes before the first turn: a greeting, or a benchmark's own messages.
+	History []chat.Message `json:"history,omitempty" input:"-"`
+	Rules   Rules          `json:"rules,omitzero" input:"-"`
+	Settings
+}
+
+// Settings are the keys that a suite gives all its tasks, and a task may override.
+type Settings struct {
+	Tags      input.List[string] `json:"tags,omitempty"`
+	System    string             `json:"system,omitempty"`
+	Checks    []grade.Check      `json:"checks,omitempty"`
+	Panel     *bool              `json:"panel,omitempty"`
+	Rubric    *grade.Rubric      `json:"rubric,omitempty"`
+	MaxSteps  *int               `json:"max_steps,omitempty"`
+	MaxErrors *int               `json:"max_errors,omitempty"`
+	TimeLimit input.Duration     `json:"time_limit,omitempty"`
+
+	// At most one of Tools, MCP and World gives the tools.
+	Tools world.Declared `json:"tools,omitempty"`
+	MCP   *world.MCP     `json:"mcp,omitempty"`
+	World string         `json:"world,omitempty"`
+	// Snapshot names a tool that returns the whole state. The agent is not offered it.
+	Snapshot string `json:"snapshot,omitempty"`
+	world.Setup
+}
+
+// Rules are the ways in which another benchmark's loop differs from ours.
+type Rules struct {
+	// OneReply ends the episode at the first reply, without running its calls.
+	OneReply bool `json:"one_reply,omitempty"`
+	// Unchecked hands calls to the world without validating their arguments.
+	Unchecked bool `json:"unchecked,omitempty"`
+	// CountTurns counts the user's and the world's turns as steps too, and lets
+	// a limit override a stop in the same step.
+	CountTurns bool `json:"count_turns,omitempty"`
+	// DoneTool names the tool with which an agent that works alone ends the episode.
+	DoneTool string `json:"done_tool,omitempty"`
+	// TextOrCalls ends the episode when one message holds both.
+	TextOrCalls bool `json:"text_or_calls,omitempty"`
+}
+
+// Turn is one thing that the scripted user says.
+type Turn struct {
+	Say       string        `json:"say"`
+	Checks    []grade.Check `json:"checks,omitempty"`
+	Reference *Answer       `json:"reference,omitempty"`
+}
+
+// ShorthandKey implements input.Shorthand.
+func (*Turn) ShorthandKey() string { return "say" }
+
+// Validate implements input.Validator.
+func (t *Turn) Validate() error {
+	if strings.TrimSpace(t.Say) == "" {
+		return errors.New("this turn says nothing; write its text, or `say: text`")
+	}
+	if slices.ContainsFunc(t.Checks, func(c grade.Check) bool { return c.NeedsWorld() }) {
+		return input.Wrong("checks", "state is checked when the episode ends; move this to the task's checks")
+	}
+	return nil
+}
+
+// Answer is what an agent does in one turn: calls, then a reply. Both may use
+// earlier calls' results by placeholder.
+type Answer struct {
+	Calls []Step `json:"calls,omitempty"`
+	Text  string `json:"answer,omitempty"`
+}
+
+// ShorthandKey implements input.Shorthand.
+func (*Answer) ShorthandKey() string { return "answer" }
+
+// Step is one call of an Answer.
+type Step struct {
+	grade.ToolCall
+	// ByUser marks a call that the customer makes with tools of their own.
+	ByUser bool `json:"by_user,omitempty" input:"-"`
+}
+
+// Limits returns the most agent replies and tool errors that an episode may have.
+func (t *Task) Limits() (steps, toolErrors int) {
+	steps, toolErrors = max(30, len(t.Turns)), 10
+	if t.MaxSteps != nil {
+		steps = *t.MaxSteps
+	}
+	if t.MaxErrors != nil {
+		toolErrors = *t.MaxErrors
+	}
+	return steps, toolErrors
+}
+
+// WantsPanel reports whether the panel sits on this task, given judges.
+func (t *Task) WantsPanel() bool { return t.Panel == nil || *t.Panel }
+
+// HasTools reports whether the task gives the agent a world to act on.
+func (t *Task) HasTools() bool { return len(t.Tools) > 0 || t.MCP != nil || t.World != "" }
+
+// AllChecks lists the checks of every turn, then the task's own.
+func (t *Task) AllChecks() (checks []grade.Check) {
+	for _, turn := range t.Turns {
+		checks = append(checks, turn.Checks...)
+	}
+	return append(checks, t.Checks...)
+}
+
+// NeedsJudge reports whether a check of the task is judged.
+func (t *Task) NeedsJudge() bool {
+	return slices.ContainsFunc(t.AllChecks(), func(c grade.Check) bool { return c.Judged != "" })
+}
+
+// ReferenceFor returns the reference answer to a turn, counted from 0, or nil.
+func (t *Task) ReferenceFor(turn int) *Answer {
+	if turn >= len(t.Turns)-1 && t.Reference != nil {
+		return t.Reference
+	}
+	if turn < len(t.Turns) {
+		return t.Turns[turn].Reference
+	}
+	return nil
+}
+
+// ReferenceCalls lists the calls of the reference answers to all turns.
+func (t *Task) ReferenceCalls() (calls []Step) {
+	for turn := range max(len(t.Turns), 1) {
+		if answer := t.ReferenceFor(turn); answer != nil {
+			calls = append(calls, answer.Calls...)
+		}
+	}
+	return calls
+}
+
+// NeededTools names the tools that the agent's reference route or a check calls for.
+func (t *Task) NeededTools() (names []string) {
+	for _, step := range t.ReferenceCalls() {
+		if !step.ByUser {
+			names = append(names, step.Name)
+		}
+	}
+	for _, check := range t.AllChecks() {
+		names = append(names, check.Called...)
+	}
+	return names
+}

@@ -1,0 +1,98 @@
+package suite
+
+import (
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/grade"
+	"fairtrial/internal/input"
+	"fairtrial/internal/toolcall"
+)
+
+// Validate implements input.Validator.
+func (t *Task) Validate() error {
+	return errors.Join(t.validateConversation(), t.validateLimits(), t.validateWorld(), t.validateToolNames(), t.validateStateChecks())
+}
+
+func (t *Task) validateConversation() error {
+	switch {
+	case strings.TrimSpace(t.ID) == "":
+		return errors.New("this task has no id; add `id: a-short-name`")
+	case len(t.Turns) == 0 && t.User == nil:
+		return errors.New("this task has nobody to talk to; add `turns`, or `user` for a simulated one")
+	case len(t.Turns) > 0 && t.User != nil:
+		return input.Wrong("user", "a task has `turns` or a simulated `user`, not both")
+	}
+	return nil
+}
+
+func (t *Task) validateLimits() error {
+	steps, toolErrors := t.Limits()
+	if needed := max(len(t.Turns), 1); steps < needed {
+		return input.Wrong("max_steps", "%d replies cannot finish this task; write at least %d", steps, needed)
+	}
+	if toolErrors < 1 {
+		return input.Wrong("max_errors", "write 1 or more")
+	}
+	return nil
+}
+
+func (t *Task) validateWorld() error {
+	declared, bundled := len(t.Tools) > 0, t.World != ""
+	if (declared && bundled) || (t.MCP != nil && (declared || bundled)) {
+		return errors.New("a task takes its tools from one of `tools`, `mcp` and `world`; set the others to null")
+	}
+	if known := slices.Sorted(maps.Keys(worlds)); bundled && !slices.Contains(known, t.World) {
+		return input.Wrong("world", "there is no world %q; %s", t.World, input.Suggest(t.World, known))
+	}
+	if (len(t.Files) > 0 || t.Folder != "") && !bundled && (t.MCP == nil || t.MCP.URL != "") {
+		return input.Wrong("files", "files need a workspace to go into; add `world: workbench` or `mcp: {command: [...]}`")
+	}
+	for name := range t.Files {
+		if !filepath.IsLocal(name) {
+			return input.Wrong("files", "%q leads outside the workspace; write a relative name without ..", name)
+		}
+	}
+	return nil
+}
+
+// validateToolNames covers declared tools; a server's are known only once it runs.
+func (t *Task) validateToolNames() error {
+	if t.MCP != nil || t.World != "" {
+		return nil
+	}
+	offered := toolcall.Toolset(t.Tools.Tools(chat.AgentSeat)).Names()
+	for i, name := range offered {
+		if slices.Contains(offered[:i], name) {
+			return input.Wrong("tools", "two tools are named %q; rename one", name)
+		}
+	}
+	named := t.NeededTools()
+	for _, check := range t.AllChecks() {
+		named = append(named, check.NotCalled...)
+	}
+	for _, name := range named {
+		if !slices.Contains(offered, name) {
+			return input.Wrong("checks", "the task has no tool %q among its `tools`; %s", name, input.Suggest(name, offered))
+		}
+	}
+	return nil
+}
+
+func (t *Task) validateStateChecks() error {
+	for _, check := range t.Checks {
+		switch {
+		case check.NeedsState() && t.World == "" && t.Snapshot == "":
+			return input.Wrong("checks", "a check on state needs `snapshot: TOOL`, naming a tool that returns the state as JSON")
+		case check.SameState == grade.ReferenceState && t.Reference == nil:
+			return input.Wrong("checks", "`same_state: reference` needs `reference: {calls: [...]}`")
+		case check.SameState != "" && t.MCP != nil && t.MCP.URL != "":
+			return input.Wrong("checks", "`same_state` needs a fresh server to compare with; start it with `mcp: {command: [...]}`")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,23 @@
+package suite
+
+import (
+	"context"
+	"fmt"
+
+	"fairtrial/internal/world"
+)
+
+// worlds opens the bundled worlds, by the name that a task gives as `world`.
+var worlds = map[string]func(context.Context, world.Setup) (world.World, error){}
+
+// OpenWorld makes a fresh world for one episode of the task.
+func (t *Task) OpenWorld(ctx context.Context) (world.World, error) {
+	if t.World == "" {
+		return t.Tools, nil
+	}
+	open, known := worlds[t.World]
+	if !known {
+		return nil, fmt.Errorf("this version of fairtrial has no world %q", t.World)
+	}
+	return open(ctx, t.Setup)
+}

@@ -1,0 +1,98 @@
+package world
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/input"
+	"fairtrial/internal/jsonvalue"
+)
+
+// DeclaredTool is a tool that a suite describes, with canned results.
+type DeclaredTool struct {
+	chat.Tool
+	// Returns is the result of any call that no case fits.
+	Returns json.RawMessage `json:"returns,omitempty"`
+	Cases   []Case          `json:"cases,omitempty"`
+}
+
+// Case is the result for calls that have at least the given arguments.
+type Case struct {
+	When    json.RawMessage `json:"when"`
+	Returns json.RawMessage `json:"returns"`
+}
+
+// PortableName matches the tool names that every provider accepts.
+var PortableName = regexp.MustCompile(`^[a-zA-Z0-9_-]{1,64}$`)
+
+// Validate implements input.Validator.
+func (t *DeclaredTool) Validate() error {
+	var problems []error
+	if !PortableName.MatchString(t.Name) {
+		problems = append(problems, input.Wrong("name", "a tool needs a name of 1 to 64 letters, digits, _ or -, not %q", t.Name))
+	}
+	if t.Parameters != nil {
+		if _, err := jsonvalue.CompileSchema(string(t.Parameters)); err != nil {
+			problems = append(problems, input.Wrong("parameters", "%v", err))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+// Validate implements input.Validator.
+func (c *Case) Validate() error {
+	if c.When == nil || c.Returns == nil {
+		return errors.New("a case needs both `when` (arguments) and `returns`")
+	}
+	return nil
+}
+
+// Declared is a world of tools with canned results. With no tools it is the
+// world of a plain dialogue.
+type Declared []DeclaredTool
+
+// Tools implements World.
+func (d Declared) Tools(seat chat.Seat) (tools []chat.Tool) {
+	if seat != chat.AgentSeat {
+		return nil
+	}
+	for _, declared := range d {
+		tools = append(tools, declared.Tool)
+	}
+	return tools
+}
+
+// Call implements World.
+func (d Declared) Call(_ context.Context, _ chat.Seat, call chat.Call) (Result, error) {
+	for _, tool := range d {
+		if tool.Name == call.Name {
+			return Result{Content: tool.resultFor(call.Arguments)}, nil
+		}
+	}
+	return Result{Content: fmt.Sprintf("Error: there is no tool %q", call.Name), IsError: true}, nil
+}
+
+func (t DeclaredTool) resultFor(arguments string) string {
+	canned := t.Returns
+	for _, c := range t.Cases {
+		if jsonvalue.Includes(arguments, string(c.When)) {
+			canned = c.Returns
+			break
+		}
+	}
+	if canned == nil {
+		return "ok"
+	}
+	var text string
+	if json.Unmarshal(canned, &text) != nil {
+		return string(canned)
+	}
+	return text
+}
+
+// Close implements World.
+func (Declared) Close() error { return nil }
