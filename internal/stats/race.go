@@ -1,0 +1,91 @@
+package stats
+
+import "math"
+
+// stakes are the shares of its wealth that each bettor puts on every task. Small
+// stakes suit small gaps and large ones large gaps; their mean wealth suits both.
+var stakes = [...]float64{0.1, 0.2, 0.35, 0.5, 0.7}
+
+// Race looks for a best candidate, and stays valid however often it is consulted,
+// provided that tasks come in an order that does not depend on their results.
+//
+// For each ordered pair it bets on the first outscoring the second. If the first
+// is no better, the wealth ever reaches w with chance at most 1/w (Ville's
+// inequality). To win falsely, a candidate must get there against one that is at
+// least as good; so with w = candidates/0.05, that any does has chance at most 5%.
+type Race struct {
+	duels   [][]duel
+	target  float64
+	leader  int
+	decided bool
+}
+
+// duel is the evidence that one candidate is better than another.
+type duel struct {
+	logWealth [len(stakes)]float64
+	margin    float64
+	won       bool
+}
+
+// NewRace starts a race. With fewer than two candidates it is never decided.
+func NewRace(candidates int) *Race {
+	duels := make([][]duel, max(candidates, 0))
+	for i := range duels {
+		duels[i] = make([]duel, candidates)
+	}
+	return &Race{duels: duels, target: float64(candidates) / significance}
+}
+
+// Observe adds one task, with a Count for each candidate. Pairs where either has
+// no trials are skipped. Once the race is decided, nothing changes it.
+func (r *Race) Observe(scores []Count) {
+	if r.decided {
+		return
+	}
+	scores = scores[:min(len(scores), len(r.duels))]
+	for i, a := range scores {
+		for j, b := range scores {
+			if a.Trials > 0 && b.Trials > 0 {
+				r.duels[i][j].bet(a.mean()-b.mean(), r.target)
+			}
+		}
+	}
+	r.rank()
+}
+
+// Leader names the candidate shown to be better than every other. Until there is
+// one, it names the candidate that is furthest ahead.
+func (r *Race) Leader() (index int, decided bool) { return r.leader, r.decided }
+
+func (r *Race) rank() {
+	best := math.Inf(-1)
+	for i, duels := range r.duels {
+		wins, margin := 0, 0.0
+		for _, d := range duels {
+			margin += d.margin
+			if d.won {
+				wins++
+			}
+		}
+		if wins > 0 && wins == len(duels)-1 {
+			r.leader, r.decided = i, true
+			return
+		}
+		if margin > best {
+			r.leader, best = i, margin
+		}
+	}
+}
+
+func (d *duel) bet(gap, target float64) {
+	d.margin += gap
+	if gap == 0 || d.won {
+		return
+	}
+	wealth := 0.0
+	for i, stake := range stakes {
+		d.logWealth[i] += math.Log1p(stake * gap)
+		wealth += math.Exp(d.logWealth[i])
+	}
+	d.won = wealth/float64(len(stakes)) >= target
+}
