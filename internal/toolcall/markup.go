@@ -3,6 +3,7 @@ package toolcall
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"fairtrial/internal/chat"
@@ -18,6 +19,8 @@ const (
 )
 
 var (
+	markStarts = []string{"<|", "<｜", "<tool_call", "<start_function", "<function=", "<invoke"}
+
 	callOpening = anchored(`<tool_calls?>|<\|tool_call>|<start_function_call>|<\|python_tag\|>|` +
 		`\[TOOL_CALLS\]|\[TOOL_REQUEST\]|<` + dsmlPattern + `(?:tool|function)_calls>|` +
 		toolToken + `calls?[▁_](?:section_)?begin` + tokenEnd)
@@ -52,7 +55,7 @@ func (s *textScanner) markedCalls() ([]chat.Call, error) {
 		return s.toolCode()
 	case s.at("assistantcommentary"), s.at("commentary to="), s.at("to=functions."):
 		return s.channelCall()
-	case !s.at("<") && !s.at("[TOOL_"), s.inBackticks():
+	case !s.atPossibleMark(), s.inBackticks():
 		return nil, nil
 	}
 	opening := s.match(callOpening)
@@ -67,6 +70,11 @@ func (s *textScanner) markedCalls() ([]chat.Call, error) {
 		return nil, fmt.Errorf("after %s: %w", opening[0], err)
 	}
 	return calls, nil
+}
+
+// atPossibleMark spares the patterns most of the angle brackets in HTML and code.
+func (s *textScanner) atPossibleMark() bool {
+	return s.at("[TOOL_") || s.at("<") && slices.ContainsFunc(markStarts, s.at)
 }
 
 // inBackticks reports whether the cursor starts inline code, where markup is
