@@ -37,7 +37,8 @@ func tasksForPower(difference, discordance, power float64) int {
 func normalTasks(difference, discordance, power float64) float64 {
 	spread := normalQuantile(1-significance/2)*math.Sqrt(discordance) +
 		normalQuantile(power)*math.Sqrt(discordance-difference*difference)
-	return math.Pow(spread/difference, 2)
+	root := spread / difference
+	return root * root
 }
 
 // powerCurve is the exact test's power against one true difference.
