@@ -138,3 +138,13 @@ func Excerpt(text string, limit int) string {
 	}
 	return text
 }
+
+// RoughTokens estimates the message's size without a tokenizer.
+func (m *Message) RoughTokens() int {
+	const bytesPerToken, framing = 4, 4
+	size := len(m.Content) + len(m.Reasoning) + len(m.ReasoningContent)
+	for _, call := range m.ToolCalls {
+		size += len(call.Name) + len(call.Arguments)
+	}
+	return size/bytesPerToken + framing
+}

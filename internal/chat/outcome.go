@@ -72,6 +72,9 @@ const (
 type FaultError struct {
 	Fault  Fault
 	Reason string
+	// Overflow says that the conversation outgrew the server's window, which is
+	// the model's doing after all if it was stuck in a loop.
+	Overflow bool
 }
 
 func (e *FaultError) Error() string { return e.Reason }

@@ -3,6 +3,8 @@
 package suite
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"iter"
 	"slices"
@@ -54,14 +56,16 @@ type Task struct {
 
 // Settings are the keys that a suite gives all its tasks, and a task may override.
 type Settings struct {
-	Tags      input.List[string] `json:"tags,omitempty"`
-	System    string             `json:"system,omitempty"`
-	Checks    []grade.Check      `json:"checks,omitempty"`
-	Panel     *bool              `json:"panel,omitempty"`
-	Rubric    *grade.Rubric      `json:"rubric,omitempty"`
-	MaxSteps  *int               `json:"max_steps,omitempty"`
-	MaxErrors *int               `json:"max_errors,omitempty"`
-	TimeLimit input.Duration     `json:"time_limit,omitempty"`
+	Tags   input.List[string] `json:"tags,omitempty"`
+	System string             `json:"system,omitempty"`
+	Checks []grade.Check      `json:"checks,omitempty"`
+	Panel  *bool              `json:"panel,omitempty"`
+	Rubric *grade.Rubric      `json:"rubric,omitempty"`
+	// ShowReference lets the panel see the reference answer.
+	ShowReference bool           `json:"show_reference,omitempty"`
+	MaxSteps      *int           `json:"max_steps,omitempty"`
+	MaxErrors     *int           `json:"max_errors,omitempty"`
+	TimeLimit     input.Duration `json:"time_limit,omitempty"`
 
 	// At most one of Tools, MCP and World gives the tools.
 	Tools world.Declared `json:"tools,omitempty"`
@@ -188,4 +192,22 @@ func (t *Task) NeededTools() (names []string) {
 		names = append(names, check.Called...)
 	}
 	return names
+}
+
+// Digest identifies what a candidate is asked, leaving out how it is graded, so
+// that two runs can tell whether they put the same question.
+func (t *Task) Digest() string {
+	digest := sha256.New()
+	for _, turn := range t.Turns {
+		digest.Write(chat.JSON(turn.Say))
+	}
+	for _, part := range []any{t.System, t.History, t.User, t.Files} {
+		digest.Write(chat.JSON(part))
+	}
+	return hex.EncodeToString(digest.Sum(nil)[:8])
+}
+
+// NeedsWorld reports whether a check looks at the world as the episode left it.
+func (t *Task) NeedsWorld() bool {
+	return slices.ContainsFunc(t.Checks, func(c grade.Check) bool { return c.NeedsWorld() })
 }

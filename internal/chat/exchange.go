@@ -1,0 +1,97 @@
+package chat
+
+// Exchange is one request to a model and what came back. The request itself is
+// not kept, only its Key: the transcript implies it, and storing each would
+// make a run file grow with the square of a conversation's length.
+type Exchange struct {
+	Seat Seat `json:"seat"`
+	// By names the candidate, judge or simulator that was asked.
+	By string `json:"by"`
+	// Key is a digest of the request. Attempts at one request share it.
+	Key     string `json:"key"`
+	Attempt int    `json:"attempt"`
+
+	Outcome    Outcome `json:"outcome"`
+	HTTPStatus int     `json:"http_status,omitempty"`
+	// Error is the server's own words, or ours for what was wrong with the reply.
+	Error string `json:"error,omitempty"`
+	// Raw is the end of the body, kept when there was no usable reply.
+	Raw          string `json:"raw,omitempty"`
+	FinishReason string `json:"finish_reason,omitempty"`
+	// Provider is the upstream service, where a router names one.
+	Provider string `json:"provider,omitempty"`
+
+	// Text is the visible answer, trimmed, without reasoning or call markup.
+	Text      string `json:"text,omitempty"`
+	Reasoning string `json:"reasoning,omitempty"`
+	Calls     []Call `json:"calls,omitempty"`
+	// CallsInText says that we read the calls out of the text; the server did not parse them.
+	CallsInText bool `json:"calls_in_text,omitempty"`
+	// Content is what the server sent, where that is not simply Text.
+	Content string  `json:"content,omitempty"`
+	Thought Thought `json:"thought,omitzero"`
+
+	Usage   *Usage   `json:"usage,omitempty"`
+	CostUSD *float64 `json:"cost_usd,omitempty"`
+	// SavedUSD is what the cached input would have cost more at the full price.
+	SavedUSD float64 `json:"saved_usd,omitempty"`
+
+	TTFT *float64 `json:"ttft_ms,omitempty"`
+	TTFA *float64 `json:"ttfa_ms,omitempty"`
+	E2E  float64  `json:"e2e_ms"`
+
+	// Retried says that another attempt follows this one.
+	Retried bool `json:"retried,omitempty"`
+	// Adjustment is the change to our defaults that this refusal led to.
+	Adjustment string `json:"adjustment,omitempty"`
+}
+
+// Usage counts tokens as the server reported them. Input includes Cached.
+type Usage struct {
+	Input  int  `json:"input"`
+	Cached *int `json:"cached"`
+	Output int  `json:"output"`
+}
+
+// Echo is the reply as it goes back to its server in later requests.
+func (e *Exchange) Echo() Message {
+	content := e.Content
+	if content == "" {
+		content = e.Text
+	}
+	return Message{Role: Assistant, Content: content, Thought: e.Thought}
+}
+
+// ReasonedOnly reports a model that thought, said nothing and stopped by
+// itself. Unlike other empty replies, that is its own doing.
+func (e *Exchange) ReasonedOnly() bool {
+	return e.Outcome == Empty && e.Reasoning != "" && e.FinishReason == "stop"
+}
+
+// Failure describes an exchange without a usable reply.
+func (e *Exchange) Failure() string {
+	if e.Error == "" {
+		return string(e.Outcome)
+	}
+	return string(e.Outcome) + ": " + e.Error
+}
+
+// Turn is what one party says or does when it is its turn.
+type Turn struct {
+	Message
+	// Stop ends the conversation. With no Role, it does so without a message.
+	Stop bool
+	// Truncated says that the reply hit the token limit.
+	Truncated bool
+	// Unreadable says that the party tried a call that could not be read, has
+	// been told so, and speaks again.
+	Unreadable bool
+	// Rescued says that a call was read out of the text, where the server left it.
+	Rescued bool
+	// Compacted says that the party was shown a shortened history.
+	Compacted bool
+}
+
+// Unpriced reports a reply whose cost is unknown. A refusal bills nothing, so
+// it leaves no hole in a total.
+func (e *Exchange) Unpriced() bool { return e.CostUSD == nil && e.Outcome.Replied() }

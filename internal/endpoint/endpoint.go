@@ -1,0 +1,174 @@
+// Package endpoint speaks OpenAI chat completions to a server. It times each
+// exchange, gives it a typed outcome, and retries only what can clear.
+package endpoint
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"fairtrial/internal/input"
+)
+
+// Spec is a server and how to reach it. It names the key's variable, never the key.
+type Spec struct {
+	input.Origin
+	URL         string         `json:"url,omitempty"`
+	KeyEnv      string         `json:"key_env,omitempty"`
+	Concurrency *int           `json:"concurrency,omitempty"`
+	Timeout     input.Duration `json:"timeout,omitempty"`
+	Retries     *int           `json:"retries,omitempty"`
+	// KeyOptional is for local servers, which want a key only if started with one.
+	KeyOptional bool `json:"key_optional,omitempty" input:"-"`
+}
+
+const (
+	defaultTimeout = 5 * time.Minute
+	defaultRetries = 4
+	connectTimeout = 5 * time.Second
+)
+
+// Validate implements input.Validator, and tidies the URL.
+func (s *Spec) Validate() error {
+	var problems []error
+	if s.URL != "" {
+		var err error
+		if s.URL, err = BaseURL(s.URL); err != nil {
+			problems = append(problems, input.Wrong("url", "%v", err))
+		}
+	}
+	if s.KeyEnv != "" && !variableName.MatchString(s.KeyEnv) {
+		problems = append(problems, input.Wrong("key_env", "write the name of the variable that holds the key, such as LAB_KEY, not the key itself"))
+	}
+	if s.Concurrency != nil && *s.Concurrency < 1 {
+		problems = append(problems, input.Wrong("concurrency", "write 1 or more"))
+	}
+	if s.Retries != nil && *s.Retries < 0 {
+		problems = append(problems, input.Wrong("retries", "write 0 or more"))
+	}
+	return errors.Join(problems...)
+}
+
+// BaseURL checks a server's address and removes a trailing slash or a pasted
+// /chat/completions.
+func BaseURL(text string) (string, error) {
+	address, err := url.Parse(strings.TrimSpace(text))
+	if err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Host == "" {
+		return "", errors.New("write the address with http:// or https://, like http://127.0.0.1:8080/v1")
+	}
+	if address.User != nil || secretParameter.MatchString(address.RawQuery) {
+		return "", errors.New("the address holds a credential, which would be stored in the run file; put it in a variable and name that as key_env")
+	}
+	path := strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions")
+	address.Path, address.Fragment = strings.TrimRight(path, "/"), ""
+	return address.String(), nil
+}
+
+// Key reads the endpoint's key from the environment.
+func (s *Spec) Key(getenv func(string) string) (string, error) {
+	if s.KeyEnv == "" {
+		return "", nil
+	}
+	key := strings.TrimSpace(getenv(s.KeyEnv))
+	if key == "" && !s.KeyOptional {
+		return "", fmt.Errorf("the key variable %s is not set; run `export %[1]s=...` first", s.KeyEnv)
+	}
+	if strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return "", fmt.Errorf("the key in %s holds a line break or another character that no key has; copy it again", s.KeyEnv)
+	}
+	return key, nil
+}
+
+// Local reports whether the server is probably the user's own, where a model
+// takes time to load and several models compete for one machine.
+func (s *Spec) Local() bool {
+	address, err := url.Parse(s.URL)
+	if err != nil {
+		return false
+	}
+	host := address.Hostname()
+	ip := net.ParseIP(host)
+	return address.Scheme == "http" || host == "localhost" || ip.IsLoopback() || ip.IsPrivate()
+}
+
+// Endpoint is a connection to a server, shared by all the models on it.
+type Endpoint struct {
+	Spec
+	base    *url.URL
+	key     string
+	client  *http.Client
+	limiter *limiter
+}
+
+// New prepares to reach a server. Its concurrency is the run's, unless the spec has its own.
+func New(spec Spec, key string, concurrency int) (*Endpoint, error) {
+	base, err := url.Parse(spec.URL)
+	if err != nil {
+		return nil, err
+	}
+	if spec.Concurrency != nil {
+		concurrency = *spec.Concurrency
+	}
+	client := &http.Client{
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			TLSHandshakeTimeout: connectTimeout,
+			ForceAttemptHTTP2:   true,
+			MaxIdleConnsPerHost: concurrency,
+			// Servers drop idle connections after about five seconds; a request
+			// that crosses such a close would be charged to the server.
+			IdleConnTimeout: 4 * time.Second,
+			// A compressing proxy would hold back chunks and falsify the timing.
+			DisableCompression: true,
+		},
+		// A redirect could carry the key and the task to a host the user never named.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	return &Endpoint{Spec: spec, base: base, key: key, client: client, limiter: newLimiter(concurrency)}, nil
+}
+
+// Close drops idle connections.
+func (e *Endpoint) Close() { e.client.CloseIdleConnections() }
+
+// Do sends a request, with the key, to a path relative to the base URL, such
+// as "models" or "../api/version". A body makes it a POST.
+func (e *Endpoint) Do(ctx context.Context, path string, body []byte) (*http.Response, error) {
+	method, content := http.MethodGet, io.Reader(nil)
+	if body != nil {
+		method, content = http.MethodPost, bytes.NewReader(body)
+	}
+	request, err := http.NewRequestWithContext(ctx, method, e.base.JoinPath(path).String(), content)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("User-Agent", "fairtrial")
+	if e.key != "" {
+		request.Header.Set("Authorization", "Bearer "+e.key)
+	}
+	return e.client.Do(request)
+}
+
+// Redact removes the key from a server's words, some of which quote it.
+func (e *Endpoint) Redact(text string) string {
+	const shortestSecret = 6 // below this it is a dummy, and part of ordinary words
+	if len(e.key) < shortestSecret {
+		return text
+	}
+	return strings.ReplaceAll(text, e.key, "[key]")
+}
+
+func (e *Endpoint) retries() int {
+	if e.Retries == nil {
+		return defaultRetries
+	}
+	return *e.Retries
+}

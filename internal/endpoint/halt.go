@@ -1,0 +1,83 @@
+package endpoint
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"time"
+
+	"fairtrial/internal/chat"
+)
+
+// Halt says why a model is asked nothing more, and what the user can do.
+type Halt struct {
+	Cause, Fix string
+	// Killed says that the server is known to be gone, so retries stop too.
+	Killed bool
+}
+
+func (h *Halt) Error() string { return strings.TrimRight(h.Cause, ". ") + ". " + h.Fix }
+
+// Halted returns the reason that the model was stopped, or nil.
+func (m *Model) Halted() *Halt { return m.halt.Load() }
+
+// Stop halts the model. The first reason stands, unless the server has died.
+func (m *Model) Stop(halt *Halt) {
+	if !m.halt.CompareAndSwap(nil, halt) && halt.Killed {
+		m.halt.Store(halt)
+	}
+}
+
+// mostGivenUp is how many requests in a row may fail every retry before a
+// server that still accepts connections counts as dead.
+const mostGivenUp = 32
+
+// considerHalt looks at a request's last attempt for a failure that every
+// later request would meet too.
+func (m *Model) considerHalt(result *result) {
+	if result.Outcome.Replied() {
+		m.givenUp.Store(0)
+		return
+	}
+	fix := m.Advice(&result.Exchange)
+	switch {
+	case fix != "":
+	case result.wait > longestWait:
+		fix = fmt.Sprintf("The server asks for a wait of %s; resume after that.", result.wait.Round(time.Minute))
+	case result.retryable && m.givenUp.Add(1) >= mostGivenUp:
+		fix = fmt.Sprintf("%d requests in a row failed; check the server at %s.", mostGivenUp, m.Endpoint.URL)
+	default:
+		return
+	}
+	m.Stop(&Halt{Cause: chat.Excerpt(result.Failure(), 300), Fix: fix})
+}
+
+var (
+	unknownModel = regexp.MustCompile(`(?i)model.{0,200}(not found|does not exist)|no models loaded|not a valid model|(unknown|invalid) model|model_not_found`)
+	versioned    = regexp.MustCompile(`/v\d`)
+)
+
+// Advice says what to do about a failure that no request can get past. It is
+// empty for a failure that may be this request's alone.
+func (m *Model) Advice(exchange *chat.Exchange) string {
+	endpoint, status := m.Endpoint, exchange.HTTPStatus
+	wrongPath := status == http.StatusNotFound || status == http.StatusMethodNotAllowed || exchange.Outcome == chat.BadReply
+	switch {
+	case exchange.Outcome == chat.Unauthorized && (status == http.StatusPaymentRequired || spentQuota.MatchString(exchange.Error+exchange.Raw)):
+		return "The account's quota or credit is spent; add to it, or wait until it resets."
+	case exchange.Outcome == chat.Unauthorized && endpoint.KeyEnv == "":
+		return "The server wants a key; put it in a variable, and name that as the endpoint's key_env or with --key-env."
+	case exchange.Outcome == chat.Unauthorized:
+		return fmt.Sprintf("Check the key in %s.", endpoint.KeyEnv)
+	case exchange.Outcome == chat.Unreachable:
+		return fmt.Sprintf("Start the server at %s, or correct the address.", endpoint.URL)
+	case exchange.Outcome == chat.Rejected && unknownModel.MatchString(exchange.Error):
+		return fmt.Sprintf("The server has no model %q; install it, or correct the name.", m.ID)
+	case wrongPath && !versioned.MatchString(endpoint.base.Path):
+		return fmt.Sprintf("The address probably lacks /v1; try %s.", endpoint.base.JoinPath("v1"))
+	case status/100 == 3:
+		return "Redirects are not followed; give the final address as the endpoint's url."
+	}
+	return ""
+}

@@ -1,0 +1,185 @@
+package episode
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/grade"
+	"fairtrial/internal/world"
+)
+
+// grader scores the conversation in a scene.
+type grader struct {
+	*scene
+	cast   Cast
+	record Record
+	// unmade is the first check or panel that could not give a result.
+	unmade *chat.FaultError
+}
+
+func (s *scene) grade(ctx context.Context, cast Cast) (Record, error) {
+	g := grader{scene: s, cast: cast, record: Record{Conversation: s.Conversation, Status: chat.Unscored}}
+	if s.Fault != "" {
+		return g.record, nil
+	}
+	for _, stage := range []func(context.Context) error{g.runChecks, g.askPanel, g.decide, g.decideServed, g.auditUser} {
+		if err := stage(ctx); err != nil {
+			return Record{}, err
+		}
+	}
+	return g.record, nil
+}
+
+func (g *grader) runChecks(ctx context.Context) error {
+	starts := g.turnStarts()
+	for i, turn := range g.task.Turns {
+		from, to := len(g.Messages), len(g.Messages)
+		if i < len(starts) {
+			from = starts[i]
+		}
+		if i+1 < len(starts) {
+			to = starts[i+1]
+		}
+		if err := g.run(ctx, turn.Checks, g.evidence(g.Messages[:to], from), i+1); err != nil {
+			return err
+		}
+	}
+	return g.run(ctx, g.task.Checks, g.evidence(g.Messages, 0), 0)
+}
+
+// turnStarts finds the user's messages. A transcript made elsewhere may have
+// none, and is then a single turn.
+func (g *grader) turnStarts() (starts []int) {
+	for i, message := range g.Messages {
+		if message.Role == chat.User {
+			starts = append(starts, i)
+		}
+	}
+	if len(starts) == 0 {
+		return []int{0}
+	}
+	return starts
+}
+
+func (g *grader) evidence(messages []chat.Message, from int) *grade.Evidence {
+	return &grade.Evidence{
+		Messages: messages, From: from, Truncated: slices.Contains(g.Truncated, countReplies(messages)),
+		Tools: g.tools[chat.AgentSeat], World: g.world, State: g.state, Judge: g.judge, Dir: g.task.Dir,
+	}
+}
+
+func (g *grader) judge(ctx context.Context, messages []chat.Message, statement string) (bool, string, error) {
+	if g.cast.assumed != nil {
+		return *g.cast.assumed, "no judge was asked", nil
+	}
+	return g.cast.Panel.Decide(ctx, messages, statement)
+}
+
+func (g *grader) run(ctx context.Context, checks []grade.Check, evidence *grade.Evidence, turn int) error {
+	for _, check := range checks {
+		if check.Judged != "" && g.End != chat.Finished {
+			continue // the episode has failed already, so a judge would be paid for nothing
+		}
+		results, err := check.Run(ctx, evidence)
+		if err != nil && check.Judged == "" {
+			err = toolFault(ctx, err)
+		}
+		if fault, ok := errors.AsType[*chat.FaultError](err); ok {
+			g.unmade = cmp.Or(g.unmade, fault)
+		} else if err != nil {
+			return err
+		}
+		for _, result := range results {
+			result.Turn = turn
+			g.record.Checks = append(g.record.Checks, result)
+		}
+	}
+	return nil
+}
+
+func (g *grader) askPanel(ctx context.Context) (err error) {
+	if !g.task.WantsPanel() || len(g.cast.Panel.Judges) == 0 {
+		return nil
+	}
+	reference := ""
+	if g.task.ShowReference && g.task.Reference != nil {
+		reference = g.task.Reference.Text
+	}
+	g.record.Verdicts, g.record.JudgeFaults, err = g.cast.Panel.Sit(ctx, g.Messages, g.task.Rubric, reference)
+	if err == nil && len(g.record.Verdicts) == 0 {
+		g.unmade = cmp.Or(g.unmade, &chat.FaultError{Fault: chat.JudgeFault, Reason: g.record.JudgeFaults[0].Error()})
+	}
+	return err
+}
+
+func failed(result grade.Result) bool { return !result.Passed }
+
+// decide lets any firm failure stand, whatever became of the other graders.
+func (g *grader) decide(context.Context) error {
+	r := &g.record
+	switch {
+	case r.End != chat.Finished, r.Forfeit, slices.ContainsFunc(r.Checks, failed), len(r.Verdicts) > 0 && !grade.Approve(r.Verdicts):
+		r.Status = chat.Failed
+	case g.unmade != nil:
+		r.Fault, r.Reason = g.unmade.Fault, g.unmade.Reason
+	default:
+		r.Status = chat.Passed
+	}
+	return nil
+}
+
+// decideServed asks what a plain client would have got. Where the episode is one
+// reply that can be known exactly: the same reply without its rescued calls.
+func (g *grader) decideServed(ctx context.Context) error {
+	g.record.Served = g.record.Status == chat.Passed && !g.Rescued
+	if !g.Rescued || !g.task.Rules.OneReply || g.record.Status == chat.Unscored {
+		return nil
+	}
+	plain := slices.Clone(g.Messages)
+	plain[len(plain)-1].ToolCalls = nil
+	again := grader{scene: g.scene, cast: g.cast}
+	err := again.run(ctx, g.task.Checks, g.evidence(plain, 0), 0)
+	g.record.Served = again.unmade == nil && !slices.ContainsFunc(again.record.Checks, failed)
+	return err
+}
+
+func (g *grader) auditUser(ctx context.Context) (err error) {
+	if g.cast.Audit && g.task.User != nil && g.record.Status == chat.Failed {
+		g.record.Audit, err = g.cast.Panel.AuditUser(ctx, g.Messages, g.task.User.Instructions())
+	}
+	return err
+}
+
+// state gives this scene's state, or a baseline's from a fresh world.
+func (s *scene) state(ctx context.Context, baseline grade.Baseline) (json.RawMessage, error) {
+	if baseline == "" {
+		return s.snapshot(ctx)
+	}
+	fresh, err := openScene(ctx, s.task)
+	if err != nil {
+		return nil, err
+	}
+	defer fresh.close()
+	if baseline == grade.ReferenceState {
+		if err := fresh.enact(ctx, s.task.ReferenceFor); err != nil {
+			return nil, err
+		}
+	}
+	return fresh.snapshot(ctx)
+}
+
+func (s *scene) snapshot(ctx context.Context) (json.RawMessage, error) {
+	if stateful, ok := s.world.(world.Stateful); ok && s.task.Snapshot == "" {
+		return stateful.State(ctx)
+	}
+	result, err := s.world.Call(ctx, chat.AgentSeat, chat.Call{ID: "snapshot", Name: s.task.Snapshot, Arguments: "{}"})
+	if err == nil && (result.IsError || !json.Valid([]byte(result.Content))) {
+		err = fmt.Errorf("the snapshot tool %s must return JSON, but gave: %s", s.task.Snapshot, chat.Excerpt(result.Content, 200))
+	}
+	return json.RawMessage(result.Content), err
+}

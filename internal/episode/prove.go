@@ -1,0 +1,120 @@
+package episode
+
+import (
+	"context"
+	"slices"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/grade"
+	"fairtrial/internal/suite"
+)
+
+// Proof is how a task grades its own sample answers.
+type Proof struct {
+	// Reference is nil if the task has none.
+	Reference *Record
+	Stale     []Record
+	// Idle is an agent that calls nothing and says nothing useful.
+	Idle Record
+}
+
+var idleAnswer = &suite.Answer{Text: "I see."}
+
+// Prove grades a task's reference, stale and idle answers. The panel, if it has
+// judges, sits on the first two. Without judges, a judged check is taken to
+// hold for the reference alone.
+func Prove(ctx context.Context, task *suite.Task, panel grade.Panel) (Proof, error) {
+	var proof Proof
+	var err error
+	blind := *task
+	blind.ShowReference = false
+	blind.Turns = slices.Clone(task.Turns)
+	for turn := range blind.Turns {
+		if task.ReferenceFor(turn) == nil { // nothing can be proved of this turn
+			blind.Turns[turn].Checks = nil
+		}
+	}
+	if reference := task.ReferenceFor(max(len(task.Turns)-1, 0)); reference != nil {
+		proof.Reference = new(Record)
+		if *proof.Reference, err = gradeEnding(ctx, &blind, reference, sampleCast(panel, true)); err != nil {
+			return proof, err
+		}
+	}
+	proof.Stale = make([]Record, len(task.Stale))
+	for i := range task.Stale {
+		if proof.Stale[i], err = gradeEnding(ctx, &blind, &task.Stale[i], sampleCast(panel, false)); err != nil {
+			return proof, err
+		}
+	}
+	idleCast := Cast{assumed: new(false)}
+	if len(task.AllChecks()) == 0 {
+		idleCast = Cast{Panel: panel}
+	}
+	proof.Idle, err = withScene(ctx, task, idleCast, func(s *scene) error {
+		return s.enact(ctx, func(int) *suite.Answer { return idleAnswer })
+	})
+	return proof, err
+}
+
+func sampleCast(panel grade.Panel, right bool) Cast {
+	if len(panel.Judges) > 0 {
+		return Cast{Panel: panel}
+	}
+	return Cast{assumed: &right}
+}
+
+// gradeEnding grades the reference dialogue with another answer to its last turn.
+func gradeEnding(ctx context.Context, task *suite.Task, last *suite.Answer, cast Cast) (Record, error) {
+	return withScene(ctx, task, cast, func(s *scene) error {
+		return s.enact(ctx, func(turn int) *suite.Answer {
+			if turn >= len(task.Turns)-1 {
+				return last
+			}
+			return task.ReferenceFor(turn)
+		})
+	})
+}
+
+// enact plays the task with written answers in place of an agent.
+func (s *scene) enact(ctx context.Context, answerTo func(turn int) *suite.Answer) error {
+	for turn := range max(len(s.task.Turns), 1) {
+		if turn < len(s.task.Turns) {
+			s.Messages = append(s.Messages, chat.Message{Role: chat.User, Content: s.task.Turns[turn].Say})
+		}
+		answer := answerTo(turn)
+		if answer == nil {
+			answer = &suite.Answer{Text: "(This reply is not shown.)"}
+		}
+		if err := s.enactAnswer(ctx, answer); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *scene) enactAnswer(ctx context.Context, answer *suite.Answer) error {
+	if s.task.Rules.OneReply {
+		reply := chat.Message{Role: chat.Assistant, Content: answer.Text}
+		for _, step := range answer.Calls {
+			reply.ToolCalls = append(reply.ToolCalls, chat.Call{Name: step.Name, Arguments: step.ArgumentText()})
+		}
+		s.Messages = append(s.Messages, reply)
+		return nil
+	}
+	var results []string
+	for _, step := range answer.Calls {
+		seat, role := chat.AgentSeat, chat.Assistant
+		if step.ByUser {
+			seat, role = chat.UserSeat, chat.User
+		}
+		calls := []chat.Call{{ID: s.nextCallID(), Name: step.Name, Arguments: step.ArgumentText()}}
+		s.Messages = append(s.Messages, chat.Message{Role: role, ToolCalls: calls})
+		result, err := s.answerFilled(ctx, seat, &calls[0], results)
+		if err != nil {
+			return err
+		}
+		results = append(results, result)
+	}
+	s.addFilledAnswer(answer.Text, results)
+	return nil
+}

@@ -1,0 +1,146 @@
+package episode
+
+import (
+	"slices"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/grade"
+	"fairtrial/internal/suite"
+)
+
+// Tally is the part of an episode that reports add up. It is stored beside the
+// episode, so that a report need not read any transcript.
+type Tally struct {
+	Status  chat.Status `json:"status"`
+	Fault   chat.Fault  `json:"fault,omitempty"`
+	End     chat.End    `json:"end"`
+	Cause   string      `json:"cause,omitempty"`
+	Served  bool        `json:"served,omitempty"`
+	Rescued bool        `json:"rescued,omitempty"`
+
+	Checks       int      `json:"checks,omitempty"`
+	ChecksPassed int      `json:"checks_passed,omitempty"`
+	FailedKinds  []string `json:"failed_kinds,omitempty"`
+	// Verdicts are without their reasons.
+	Verdicts    []grade.Verdict `json:"verdicts,omitempty"`
+	JudgeFaults []string        `json:"judge_faults,omitempty"`
+	Strayed     *bool           `json:"strayed,omitempty"`
+	Compacted   bool            `json:"compacted,omitempty"`
+
+	// RightTools is nil where the task needs no call.
+	RightTools *bool `json:"right_tools,omitempty"`
+	HasTools   bool  `json:"has_tools,omitempty"`
+
+	// The rest counts the agent's exchanges alone.
+	Outcomes map[chat.Outcome]int `json:"outcomes,omitempty"`
+	// Parsed counts the replies whose calls came from the server's own parser.
+	Parsed    int       `json:"parsed,omitempty"`
+	TTFT      []float64 `json:"ttft,omitempty"`
+	TTFA      []float64 `json:"ttfa,omitempty"`
+	E2E       []float64 `json:"e2e,omitempty"`
+	Time      float64   `json:"time,omitempty"`
+	Providers []string  `json:"providers,omitempty"`
+	// Tokens are those that the server reported: input, cached and output.
+	Tokens [3]int `json:"tokens,omitzero"`
+	// Cost is nil if any reply's is unknown.
+	Cost  *float64 `json:"cost,omitempty"`
+	Saved float64  `json:"saved,omitempty"`
+}
+
+// NewTally sums up a record and the exchanges that made it.
+func NewTally(task *suite.Task, record *Record, exchanges []chat.Exchange) Tally {
+	t := Tally{
+		Status: record.Status, Fault: record.Fault, End: record.End, Served: record.Served, Rescued: record.Rescued,
+		Compacted: record.Compactions > 0, HasTools: task.HasTools(), RightTools: rightTools(task, record),
+	}
+	if record.Status == chat.Unscored {
+		t.Cause = chat.Excerpt(record.Reason, 300)
+	}
+	if record.Audit != nil {
+		t.Strayed = &record.Audit.Strayed
+	}
+	t.addGrades(record)
+	t.addExchanges(exchanges)
+	return t
+}
+
+func (t *Tally) addGrades(record *Record) {
+	for _, check := range record.Checks {
+		if t.Checks++; check.Passed {
+			t.ChecksPassed++
+		} else if check.Kind != "" && !slices.Contains(t.FailedKinds, check.Kind) {
+			t.FailedKinds = append(t.FailedKinds, check.Kind)
+		}
+	}
+	for _, verdict := range record.Verdicts {
+		verdict.Reason = ""
+		t.Verdicts = append(t.Verdicts, verdict)
+	}
+	for _, fault := range record.JudgeFaults {
+		t.JudgeFaults = append(t.JudgeFaults, fault.Judge)
+	}
+}
+
+func (t *Tally) addExchanges(exchanges []chat.Exchange) {
+	t.Outcomes = map[chat.Outcome]int{}
+	cost, priced, unpriced := 0.0, false, false
+	for i := range exchanges {
+		exchange := &exchanges[i]
+		if exchange.Seat != chat.AgentSeat {
+			continue
+		}
+		t.addExchange(exchange)
+		if exchange.CostUSD != nil {
+			cost, priced, t.Saved = cost+*exchange.CostUSD, true, t.Saved+exchange.SavedUSD
+		}
+		unpriced = unpriced || exchange.Unpriced()
+	}
+	if priced && !unpriced {
+		t.Cost = &cost
+	}
+}
+
+func (t *Tally) addExchange(exchange *chat.Exchange) {
+	t.Outcomes[exchange.Outcome]++
+	t.Time += exchange.E2E
+	if usage := exchange.Usage; usage != nil {
+		t.Tokens[0], t.Tokens[2] = t.Tokens[0]+usage.Input, t.Tokens[2]+usage.Output
+		if usage.Cached != nil {
+			t.Tokens[1] += *usage.Cached
+		}
+	}
+	if exchange.Provider != "" && !slices.Contains(t.Providers, exchange.Provider) {
+		t.Providers = append(t.Providers, exchange.Provider)
+	}
+	if !exchange.Outcome.Replied() { // a quick refusal is no quick answer
+		return
+	}
+	if len(exchange.Calls) > 0 && !exchange.CallsInText {
+		t.Parsed++
+	}
+	t.E2E = append(t.E2E, exchange.E2E)
+	if exchange.TTFT != nil {
+		t.TTFT = append(t.TTFT, *exchange.TTFT)
+	}
+	if exchange.TTFA != nil {
+		t.TTFA = append(t.TTFA, *exchange.TTFA)
+	}
+}
+
+// rightTools says whether the agent tried every tool of the reference route, or
+// passed by a route of its own.
+func rightTools(task *suite.Task, record *Record) *bool {
+	missing := task.NeededTools()
+	if len(missing) == 0 {
+		return nil
+	}
+	tried := false
+	for _, message := range record.Messages {
+		for _, call := range message.ToolCalls {
+			if message.Role == chat.Assistant {
+				tried, missing = true, slices.DeleteFunc(missing, func(name string) bool { return name == call.Name })
+			}
+		}
+	}
+	return new(len(missing) == 0 || tried && record.Status == chat.Passed)
+}

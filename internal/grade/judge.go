@@ -1,0 +1,142 @@
+package grade
+
+import (
+	"context"
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/jsonvalue"
+	"fairtrial/internal/prompt"
+)
+
+//go:embed prompts
+var promptFiles embed.FS
+
+var prompts = prompt.New(promptFiles)
+
+// Judge is one member of the panel.
+type Judge struct {
+	Name string
+	endpoint.Asker
+}
+
+// JudgeFault is a judge that gave nothing usable, and why.
+type JudgeFault struct {
+	Judge  string `json:"judge"`
+	Reason string `json:"reason"`
+}
+
+func (f *JudgeFault) Error() string { return fmt.Sprintf("judge %s: %s", f.Judge, f.Reason) }
+
+// question is what a judge is asked, and the form that its answer must have.
+type question struct {
+	instructions, transcript string
+	schema                   json.RawMessage
+}
+
+// timesAsked is how often a judge gets to give a usable answer.
+const timesAsked = 2
+
+// answer decodes the judge's reply into target, or returns a *JudgeFault.
+func (j Judge) answer(ctx context.Context, q question, target any) error {
+	request := endpoint.Request{
+		Messages:  []chat.Message{{Role: chat.System, Content: q.instructions}, {Role: chat.User, Content: q.transcript}},
+		Preferred: endpoint.Fields{"response_format": endpoint.SchemaFormat("verdict", q.schema)},
+	}
+	for asked := 1; ; asked++ {
+		exchange, err := j.Ask(ctx, request)
+		if halt, stopped := errors.AsType[*endpoint.Halt](err); stopped {
+			return &JudgeFault{j.Name, halt.Cause}
+		}
+		if err != nil {
+			return err
+		}
+		if !exchange.Outcome.Replied() && exchange.Outcome != chat.Empty {
+			return &JudgeFault{j.Name, exchange.Failure()}
+		}
+		problem := decodeAnswer(&exchange, q.schema, target)
+		if problem == nil {
+			return nil
+		}
+		if asked == timesAsked {
+			return &JudgeFault{j.Name, "unusable verdict: " + problem.Error()}
+		}
+		request.Messages = append(request.Messages,
+			chat.Message{Role: chat.Assistant, Content: quoted(exchange.Text)},
+			chat.Message{Role: chat.User, Content: prompts.Fill("again", problem.Error())})
+	}
+}
+
+func decodeAnswer(exchange *chat.Exchange, schemaText json.RawMessage, target any) error {
+	text := jsonvalue.Unfence(exchange.Text)
+	value, err := jsonvalue.Parse(text)
+	if err != nil && exchange.Outcome == chat.Truncated {
+		return errors.New("it was cut off at the token limit")
+	}
+	if err != nil {
+		return errors.New("it is not a JSON object")
+	}
+	// Servers need a closed schema to constrain by, but an added field spoils no verdict.
+	schema, err := jsonvalue.CompileSchema(strings.ReplaceAll(string(schemaText), closedObject, ""))
+	if err != nil {
+		return err
+	}
+	if err := schema.Validate(value); err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(text), target)
+}
+
+const closedObject = `,"additionalProperties":false`
+
+type property struct {
+	name   string
+	schema string
+}
+
+// objectSchema keeps the properties in order, so that a judge gives its reason
+// before it is made to decide.
+func objectSchema(properties ...property) string {
+	var members, required []string
+	for _, p := range properties {
+		members, required = append(members, fmt.Sprintf("%s:%s", chat.JSON(p.name), p.schema)), append(required, p.name)
+	}
+	return fmt.Sprintf(`{"type":"object","properties":{%s},"required":%s%s}`, strings.Join(members, ","), chat.JSON(required), closedObject)
+}
+
+type transcriptPart struct{ Label, Text string }
+
+// fence writes the conversation as blind data. Its markers carry a digest of
+// the text, which that text therefore cannot contain.
+func (b *Blind) fence(messages []chat.Message, reference string) string {
+	var task strings.Builder
+	for _, message := range messages {
+		if message.Role != chat.Assistant {
+			task.WriteString(message.Content + "\n")
+		}
+	}
+	var parts []transcriptPart
+	for _, message := range messages {
+		if message.Content != "" || len(message.ToolCalls) == 0 {
+			parts = append(parts, transcriptPart{string(message.Role), b.Hide(message.Content, task.String())})
+		}
+		for _, call := range message.ToolCalls {
+			parts = append(parts, transcriptPart{string(message.Role) + " calls a tool", b.Hide(call.Name+" "+call.Arguments, task.String())})
+		}
+	}
+	if reference != "" {
+		parts = append(parts, transcriptPart{"for comparison, an accepted answer to the last turn; other answers can be right too", b.Hide(reference, task.String())})
+	}
+	digest := sha256.Sum256(chat.JSON(parts))
+	return prompts.Fill("transcript", struct {
+		Code  string
+		Parts []transcriptPart
+	}{hex.EncodeToString(digest[:6]), parts})
+}

@@ -1,0 +1,145 @@
+package grade
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+
+	"fairtrial/internal/chat"
+)
+
+// Panel is the judges of one episode.
+type Panel struct {
+	Judges []Judge
+	Blind  *Blind
+}
+
+// Verdict is one judge's opinion of an episode.
+type Verdict struct {
+	Judge    string             `json:"judge"`
+	Complete bool               `json:"complete"`
+	Reason   string             `json:"reason"`
+	Scores   map[string]float64 `json:"scores"`
+}
+
+// criteria is a rubric with its defaults filled in and its scores in order.
+type criteria struct {
+	Complete string
+	Scores   []score
+}
+
+type score struct{ Name, Measures string }
+
+//go:embed rubric.json
+var rubricFile []byte
+
+var defaultCriteria = sync.OnceValue(func() criteria { return mustDecode[criteria](rubricFile) })
+
+func (r *Rubric) criteria() criteria {
+	c := defaultCriteria()
+	if r == nil {
+		return c
+	}
+	if c.Complete = cmp.Or(r.Complete, c.Complete); len(r.Scores) > 0 {
+		c.Scores = nil
+		for _, name := range slices.Sorted(maps.Keys(r.Scores)) {
+			c.Scores = append(c.Scores, score{name, r.Scores[name]})
+		}
+	}
+	return c
+}
+
+var reasonProperty = property{"reason", `{"type":"string"}`}
+
+func (c criteria) schema() json.RawMessage {
+	var scores []property
+	for _, s := range c.Scores {
+		scores = append(scores, property{s.Name, `{"type":"integer","enum":[1,2,3,4,5]}`})
+	}
+	return json.RawMessage(objectSchema(reasonProperty, property{"complete", `{"type":"boolean"}`}, property{"scores", objectSchema(scores...)}))
+}
+
+// Sit asks every judge for a verdict. A reference, if given, is shown to them.
+func (p Panel) Sit(ctx context.Context, messages []chat.Message, rubric *Rubric, reference string) ([]Verdict, []JudgeFault, error) {
+	c := rubric.criteria()
+	q := question{prompts.Fill("verdict", c), p.Blind.fence(messages, reference), c.schema()}
+	var verdicts []Verdict
+	var faults []JudgeFault
+	for _, judge := range p.Judges {
+		var verdict Verdict
+		err := judge.answer(ctx, q, &verdict)
+		if fault, ok := errors.AsType[*JudgeFault](err); ok {
+			faults = append(faults, *fault)
+			continue
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		maps.DeleteFunc(verdict.Scores, func(name string, _ float64) bool {
+			return !slices.ContainsFunc(c.Scores, func(s score) bool { return s.Name == name })
+		})
+		verdict.Judge = judge.Name
+		verdicts = append(verdicts, verdict)
+	}
+	return verdicts, faults, nil
+}
+
+// Approve reports whether at least half of the verdicts say complete.
+func Approve(verdicts []Verdict) bool {
+	complete := 0
+	for _, verdict := range verdicts {
+		if verdict.Complete {
+			complete++
+		}
+	}
+	return complete > 0 && 2*complete >= len(verdicts)
+}
+
+// Decide asks every judge whether a statement holds; it does if at least half
+// of those who answer say so. If none answers, the error is fault "judge".
+func (p Panel) Decide(ctx context.Context, messages []chat.Message, statement string) (holds bool, reason string, err error) {
+	schema := objectSchema(reasonProperty, property{"holds", `{"type":"boolean"}`})
+	failure := &chat.FaultError{Fault: chat.JudgeFault, Reason: "a judged check needs a judge"}
+	var votes []Verdict
+	for _, judge := range p.Judges {
+		var answer struct {
+			Reason string
+			Holds  bool
+		}
+		err := judge.answer(ctx, question{prompts.Fill("statement", statement), p.Blind.fence(messages, ""), json.RawMessage(schema)}, &answer)
+		if fault, ok := errors.AsType[*JudgeFault](err); ok {
+			failure.Reason = fault.Error()
+			continue
+		}
+		if err != nil {
+			return false, "", err
+		}
+		if votes = append(votes, Verdict{Complete: answer.Holds}); !answer.Holds {
+			reason = answer.Reason
+		}
+	}
+	if len(votes) == 0 {
+		return false, "", failure
+	}
+	return Approve(votes), reason, nil
+}
+
+// Audit is the judges' view of whether a simulated user kept to its instructions.
+type Audit struct {
+	Strayed bool   `json:"strayed"`
+	Reason  string `json:"reason,omitempty"`
+}
+
+// AuditUser returns nil if no judge answers: an audit never changes a score.
+func (p Panel) AuditUser(ctx context.Context, messages []chat.Message, instructions string) (*Audit, error) {
+	kept, reason, err := p.Decide(ctx, messages, prompts.Fill("audit", instructions))
+	if _, unanswered := errors.AsType[*chat.FaultError](err); unanswered {
+		return nil, nil
+	}
+	return &Audit{Strayed: !kept, Reason: reason}, err
+}

@@ -1,0 +1,85 @@
+package user
+
+import (
+	"context"
+	"embed"
+	"slices"
+	"strings"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/prompt"
+)
+
+//go:embed prompts
+var promptFiles embed.FS
+
+var prompts = prompt.New(promptFiles)
+
+// Script says its turns in order, whatever it hears, and then stops.
+type Script []string
+
+// Speak gives the next turn.
+func (s *Script) Speak(context.Context, []chat.Message) (chat.Turn, error) {
+	if len(*s) == 0 {
+		return chat.Turn{Stop: true}, nil
+	}
+	turn := chat.Turn{Message: chat.Message{Role: chat.User, Content: (*s)[0]}}
+	*s = (*s)[1:]
+	return turn, nil
+}
+
+// Instructions is the simulator's system prompt.
+func (b *Brief) Instructions() string {
+	if b.Prompt != "" {
+		return b.Prompt
+	}
+	return prompts.Fill("customer", b)
+}
+
+// Simulated is a model that plays the user. To it the roles are swapped: the
+// agent is its user.
+type Simulated struct {
+	asker   endpoint.Asker
+	tools   []chat.Tool
+	history []chat.Message
+}
+
+// NewSimulated seats a model as the user, with any tools of the user's own.
+func NewSimulated(asker endpoint.Asker, brief *Brief, tools []chat.Tool) *Simulated {
+	return &Simulated{asker: asker, tools: tools, history: []chat.Message{{Role: chat.System, Content: brief.Instructions()}}}
+}
+
+var stopTokens = []string{"###STOP###", "###TRANSFER###", "###OUT-OF-SCOPE###"}
+
+// Speak asks the simulator. Whatever goes wrong is fault "user".
+func (s *Simulated) Speak(ctx context.Context, heard []chat.Message) (chat.Turn, error) {
+	s.hear(heard)
+	exchange, err := s.asker.Ask(ctx, endpoint.Request{Messages: s.history, Tools: s.tools})
+	if err != nil {
+		return chat.Turn{}, err
+	}
+	if !exchange.Outcome.Replied() || exchange.Outcome == chat.Truncated || exchange.Outcome == chat.MalformedCall {
+		return chat.Turn{}, &chat.FaultError{Fault: chat.UserFault, Reason: "the simulated user failed: " + exchange.Failure()}
+	}
+	echo := exchange.Echo()
+	if echo.ToolCalls = exchange.Calls; exchange.CallsInText {
+		echo.Content = exchange.Text
+	}
+	s.history = append(s.history, echo)
+	stops := slices.ContainsFunc(stopTokens, func(token string) bool { return strings.Contains(exchange.Text, token) })
+	message := chat.Message{Role: chat.User, Content: exchange.Text, ToolCalls: exchange.Calls}
+	return chat.Turn{Message: message, Stop: stops && len(exchange.Calls) == 0}, nil
+}
+
+func (s *Simulated) hear(heard []chat.Message) {
+	for _, message := range heard {
+		if message.Role == chat.Assistant {
+			message.Role = chat.User
+		}
+		s.history = append(s.history, message)
+	}
+	if len(s.history) == 1 { // many servers refuse a request with a system message alone
+		s.history = append(s.history, chat.Message{Role: chat.User, Content: prompts.Fill("opening", nil)})
+	}
+}
