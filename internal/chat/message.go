@@ -29,6 +29,31 @@ type Message struct {
 	Thought
 }
 
+// UnmarshalJSON also takes content that is given as a list of parts.
+func (m *Message) UnmarshalJSON(data []byte) error {
+	type plain Message
+	return json.Unmarshal(data, &struct {
+		*plain
+		Content *Content `json:"content"`
+	}{(*plain)(m), (*Content)(&m.Content)})
+}
+
+// Content is text that was sent as a string, or as a list of parts.
+type Content string
+
+// UnmarshalJSON joins the parts that hold text.
+func (c *Content) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var parts []struct{ Text string }
+	err := json.Unmarshal(data, &parts)
+	for _, part := range parts {
+		*c += Content(part.Text)
+	}
+	return err
+}
+
 // Thought is reasoning under the names that servers give it. A server ignores
 // or refuses any name but its own, so it goes back exactly as it came.
 type Thought struct {

@@ -23,25 +23,10 @@ type choice struct {
 }
 
 type delta struct {
-	Content   content           `json:"content"`
+	Content   chat.Content      `json:"content"`
 	Refusal   string            `json:"refusal"`
 	ToolCalls []json.RawMessage `json:"tool_calls"`
 	chat.Thought
-}
-
-// content is a string, or a list of parts that hold text.
-type content string
-
-func (c *content) UnmarshalJSON(data []byte) error {
-	if data[0] != '[' {
-		return json.Unmarshal(data, (*string)(c))
-	}
-	var parts []struct{ Text string }
-	err := json.Unmarshal(data, &parts)
-	for _, part := range parts {
-		*c += content(part.Text)
-	}
-	return err
 }
 
 type wireUsage struct {

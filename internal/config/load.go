@@ -1,0 +1,212 @@
+package config
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fairtrial/internal/agent"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/input"
+)
+
+// DefaultFile is read, if it is there, when no other file is named.
+const DefaultFile = "fairtrial.yaml"
+
+// Flags are the command line's changes to the configuration.
+type Flags struct {
+	File string
+	// Models, Judges and User are [NAME=]ENDPOINT/MODEL, and replace the file's.
+	Models, Judges []string
+	User           string
+	BaseURL        string
+	KeyEnv         string
+	Prices         string
+	Comparing      string
+	// Repeats and Concurrency are 0 when not given.
+	Repeats, Concurrency int
+	Protocols, Modes     []string
+}
+
+// flagEndpoint is the name under which a plan keeps --base-url.
+const flagEndpoint = "base-url"
+
+// Load reads the configuration, applies the flags and resolves every model.
+func Load(flags Flags, problems *input.Problems) *Plan {
+	plan := &Plan{Repeats: 1, Concurrency: 16, Servers: 1}
+	before := problems.Count()
+	if _, err := os.Stat(DefaultFile); err == nil {
+		flags.File = cmp.Or(flags.File, DefaultFile)
+	}
+	if flags.File != "" {
+		plan.read(flags.File, problems)
+	}
+	sound := problems.Count() == before
+	plan.applyFlags(flags, problems)
+	if err := plan.Validate(); err != nil && sound {
+		problems.Add("flags", "%v", err)
+	}
+	plan.resolve(problems)
+	plan.expand(flags, problems)
+	return plan
+}
+
+func (p *Plan) read(path string, problems *input.Problems) {
+	file := input.File{Path: path, Problems: problems}
+	text, ok := input.ReadFile(path, problems)
+	if !ok {
+		return
+	}
+	if root := file.Parse(text); root != nil {
+		file.Decode(root, p)
+	}
+	dir, err := filepath.Abs(filepath.Dir(path))
+	if err != nil {
+		problems.AddError(path, err)
+	}
+	for i := range p.Candidates {
+		p.Candidates[i].Dir = dir
+	}
+	for _, member := range p.Members() {
+		if member.Serve != nil {
+			member.Serve.Dir = dir
+		}
+	}
+	if p.Prices != "" && !isURL(p.Prices) && !filepath.IsAbs(p.Prices) {
+		p.Prices = filepath.Join(dir, p.Prices)
+	}
+}
+
+func (p *Plan) applyFlags(flags Flags, problems *input.Problems) {
+	p.Repeats, p.Concurrency = cmp.Or(flags.Repeats, p.Repeats), cmp.Or(flags.Concurrency, p.Concurrency)
+	p.Prices = cmp.Or(flags.Prices, p.Prices)
+	if flags.Comparing != "" {
+		if err := p.Comparing.UnmarshalText([]byte(flags.Comparing)); err != nil {
+			problems.AddError("--comparing", err)
+		}
+	}
+	p.addFlagEndpoint(flags, problems)
+	if len(flags.Models) > 0 {
+		p.Candidates = p.candidatesFrom(flags)
+	}
+	if len(flags.Judges) > 0 {
+		configured := p.Judges
+		p.Judges = nil
+		for _, text := range flags.Judges {
+			p.Judges = append(p.Judges, p.helperFrom("--judge", text, configured))
+		}
+	}
+	if flags.User != "" {
+		p.User = new(p.helperFrom("--user", flags.User, nil))
+	}
+}
+
+func (p *Plan) addFlagEndpoint(flags Flags, problems *input.Problems) {
+	if p.Endpoints == nil {
+		p.Endpoints = map[string]endpoint.Spec{}
+	}
+	if flags.BaseURL == "" {
+		if flags.KeyEnv != "" {
+			problems.Add("--key-env", "it goes with --base-url; other endpoints take key_env in the configuration")
+		}
+		return
+	}
+	spec := endpoint.Spec{Origin: input.Origin{Place: "--base-url"}, URL: flags.BaseURL, KeyEnv: flags.KeyEnv}
+	if err := spec.Validate(); err != nil {
+		problems.AddError(spec.Place, err)
+	}
+	p.Endpoints[flagEndpoint] = spec
+}
+
+// candidatesFrom takes a configured candidate's name to mean that candidate.
+func (p *Plan) candidatesFrom(flags Flags) (candidates []Candidate) {
+	for _, text := range flags.Models {
+		member := memberFrom("--model", text)
+		configured := slices.IndexFunc(p.Candidates, func(c Candidate) bool { return c.Name == text || c.Model == text })
+		switch {
+		case flags.BaseURL != "":
+			member.Model = flagEndpoint + "/" + member.Model
+		case configured >= 0:
+			candidates = append(candidates, p.Candidates[configured])
+			continue
+		}
+		candidates = append(candidates, Candidate{Member: member})
+	}
+	return candidates
+}
+
+// helperFrom lets a judge or user be a bare id on --base-url, unless it starts with an endpoint.
+func (p *Plan) helperFrom(flag, text string, configured []Member) Member {
+	if i := slices.IndexFunc(configured, func(m Member) bool { return m.Name == text || m.Model == text }); i >= 0 {
+		return configured[i]
+	}
+	member := memberFrom(flag, text)
+	prefix, _, hasPrefix := strings.Cut(member.Model, "/")
+	_, hasBaseURL := p.Endpoints[flagEndpoint]
+	if hasBaseURL && (!hasPrefix || !slices.Contains(p.endpointNames(), prefix)) {
+		member.Model = flagEndpoint + "/" + member.Model
+	}
+	return member
+}
+
+func memberFrom(flag, text string) Member {
+	member := Member{Origin: input.Origin{Place: flag + " " + text}, Model: text}
+	if name, model, named := strings.Cut(text, "="); named && !strings.Contains(name, "/") {
+		member.Name, member.Model = name, model
+	}
+	return member
+}
+
+// variantMark joins a candidate's name to the protocol or mode that tells it from its siblings.
+const variantMark = "+"
+
+// expand makes a candidate of each model for each protocol and mode.
+func (p *Plan) expand(flags Flags, problems *input.Problems) {
+	protocols := parseList[agent.Protocol]("--protocol", flags.Protocols, problems)
+	modes := parseList[agent.Mode]("--mode", flags.Modes, problems)
+	var expanded []Candidate
+	for _, candidate := range p.Candidates {
+		if candidate.IsProgram() {
+			expanded = append(expanded, candidate)
+			continue
+		}
+		for _, protocol := range orElse(protocols, cmp.Or(candidate.Protocol, agent.Native)) {
+			for _, mode := range orElse(modes, cmp.Or(candidate.Mode, agent.Loop)) {
+				variant := candidate
+				variant.Protocol, variant.Mode = protocol, mode
+				if len(protocols) > 1 {
+					variant.Name += variantMark + string(protocol)
+				}
+				if len(modes) > 1 {
+					variant.Name += variantMark + string(mode)
+				}
+				expanded = append(expanded, variant)
+			}
+		}
+	}
+	p.Candidates = expanded
+}
+
+func parseList[T comparable, P interface {
+	*T
+	UnmarshalText([]byte) error
+}](flag string, words []string, problems *input.Problems) (values []T) {
+	for _, word := range words {
+		var value T
+		if err := P(&value).UnmarshalText([]byte(word)); err != nil {
+			problems.AddError(flag, err)
+		} else if !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func orElse[T any](values []T, fallback T) []T {
+	if len(values) == 0 {
+		return []T{fallback}
+	}
+	return values
+}

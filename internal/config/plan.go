@@ -1,0 +1,206 @@
+// Package config turns fairtrial.yaml and flags into the plan of a run.
+package config
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"fairtrial/internal/agent"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/input"
+)
+
+// Plan is everything that a run does but its tasks. The keys that users may
+// write are fairtrial.yaml; the run file stores all of it, resolved.
+type Plan struct {
+	Endpoints  map[string]endpoint.Spec `json:"endpoints,omitempty"`
+	Candidates []Candidate              `json:"candidates,omitempty"`
+	Judges     []Member                 `json:"judges,omitempty"`
+	User       *Member                  `json:"user,omitempty"`
+	// Prices is a file or URL with a table of prices.
+	Prices    string    `json:"prices,omitempty"`
+	Comparing Comparing `json:"comparing,omitempty"`
+	Repeats   int       `json:"repeats"`
+	// Concurrency is how many episodes run at once.
+	Concurrency int `json:"concurrency"`
+	// Servers is how many candidates' `serve` commands run at once.
+	Servers int `json:"servers"`
+	// Audit has the judges look at the simulated user's part in failed episodes.
+	Audit bool `json:"audit,omitempty"`
+
+	Seed         uint64   `json:"seed" input:"-"`
+	MaxCost      *float64 `json:"max_cost,omitempty" input:"-"`
+	UntilDecided bool     `json:"until_decided,omitempty" input:"-"`
+	MinPass      *float64 `json:"min_pass,omitempty" input:"-"`
+	MaxUnscored  float64  `json:"max_unscored,omitempty" input:"-"`
+	// Given says that the conversations were made elsewhere, and are only graded.
+	Given bool `json:"given,omitempty" input:"-"`
+	// Version is the fairtrial that started the run.
+	Version string `json:"version,omitempty" input:"-"`
+}
+
+// Limits on a plan.
+const (
+	maxRepeats     = 10_000
+	maxConcurrency = 10_000
+)
+
+// Validate implements input.Validator.
+func (p *Plan) Validate() error {
+	within := func(key string, value, most int) error {
+		if value < 1 || value > most {
+			return input.Wrong(key, "write a number from 1 to %d", most)
+		}
+		return nil
+	}
+	return errors.Join(within("repeats", p.Repeats, maxRepeats), within("concurrency", p.Concurrency, maxConcurrency), within("servers", p.Servers, maxConcurrency))
+}
+
+// Comparing says what differs between a run's candidates.
+type Comparing string
+
+// The two kinds of comparison.
+const (
+	// Models share one server, version, protocol, mode and sampling.
+	Models Comparing = "models"
+	// Stacks are pairs of a model and its way of being served.
+	Stacks Comparing = "stacks"
+)
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (c *Comparing) UnmarshalText(text []byte) error {
+	return input.OneOf(c, string(text), Models, Stacks)
+}
+
+// Member is a model in one of a run's seats.
+type Member struct {
+	input.Origin
+	Name string `json:"name,omitempty"`
+	// Model is ENDPOINT/MODEL, or with Serve the model id alone.
+	Model string `json:"model,omitempty"`
+	Serve *Serve `json:"serve,omitempty"`
+	endpoint.Settings
+
+	// Endpoint and ID are Model taken apart. Endpoint is empty with Serve.
+	Endpoint string `json:"endpoint,omitempty" input:"-"`
+	ID       string `json:"id,omitempty" input:"-"`
+}
+
+// ShorthandKey implements input.Shorthand.
+func (*Member) ShorthandKey() string { return "model" }
+
+// Validate implements input.Validator.
+func (m *Member) Validate() error {
+	if m.Model == "" && (m.Serve == nil || m.Name == "") {
+		return errors.New("this needs `model: ENDPOINT/MODEL`, such as ollama/qwen3:8b")
+	}
+	return m.Settings.Validate()
+}
+
+// Serve is a server that fairtrial starts and stops.
+type Serve struct {
+	// Command and Env have {port} where the port goes.
+	Command []string          `json:"command"`
+	Env     map[string]string `json:"env,omitempty"`
+	// Ready is how long the server may take to start.
+	Ready   input.Duration `json:"ready,omitempty"`
+	Timeout input.Duration `json:"timeout,omitempty"`
+	// Concurrency limits the requests that it gets at once.
+	Concurrency *int   `json:"concurrency,omitempty"`
+	Dir         string `json:"dir,omitempty" input:"-"`
+}
+
+// ShorthandKey implements input.Shorthand.
+func (*Serve) ShorthandKey() string { return "command" }
+
+// Validate implements input.Validator.
+func (s *Serve) Validate() error {
+	if len(s.Command) == 0 {
+		return errors.New(`serve needs a command, such as [llama-server, -m, model.gguf, --port, "{port}"]`)
+	}
+	return (&endpoint.Spec{Concurrency: s.Concurrency}).Validate()
+}
+
+// Candidate is what is on trial: a model, or the user's own program.
+type Candidate struct {
+	Member
+	agent.Style
+	// Command starts a program, and Models are those that it may call.
+	Command []string `json:"command,omitempty"`
+	Models  []Member `json:"models,omitempty"`
+	Dir     string   `json:"dir,omitempty" input:"-"`
+}
+
+// IsProgram reports whether the candidate is a program.
+func (c *Candidate) IsProgram() bool { return len(c.Command) > 0 }
+
+// Validate implements input.Validator.
+func (c *Candidate) Validate() error {
+	switch {
+	case c.IsProgram() && (c.Model != "" || c.Serve != nil):
+		return input.Wrong("command", "a candidate is a `model` or a `command`, not both; list what a program may call under `models`")
+	case c.IsProgram() && (c.Style != agent.Style{} || c.Temperature != nil || c.MaxTokens != nil || c.ReasoningEffort != "" || c.Extra != nil):
+		return input.Wrong("command", "a program makes its own requests, so protocol, mode and sampling do not apply; remove them")
+	case c.IsProgram():
+		return c.Settings.Validate()
+	case len(c.Models) > 0:
+		return input.Wrong("models", "this is for a program's `command`; for several models, list several candidates")
+	case c.Compact < 0:
+		return input.Wrong("compact", "write the number of tokens to keep the history under")
+	}
+	return c.Member.Validate()
+}
+
+// Members lists the models behind the candidate: its own, or its program's.
+func (c *Candidate) Members() []*Member {
+	if !c.IsProgram() {
+		return []*Member{&c.Member}
+	}
+	return pointers(c.Models)
+}
+
+// Helpers lists the models that are not on trial: the judges and the simulated user.
+func (p *Plan) Helpers() []*Member {
+	helpers := pointers(p.Judges)
+	if p.User != nil {
+		helpers = append(helpers, p.User)
+	}
+	return helpers
+}
+
+// Members lists every model that the run asks.
+func (p *Plan) Members() (members []*Member) {
+	if p.Given {
+		return pointers(p.Judges)
+	}
+	for i := range p.Candidates {
+		members = append(members, p.Candidates[i].Members()...)
+	}
+	return append(members, p.Helpers()...)
+}
+
+func pointers(members []Member) (list []*Member) {
+	for i := range members {
+		list = append(list, &members[i])
+	}
+	return list
+}
+
+// Identifiers lists the words by which a judge could tell the candidates apart.
+func (p *Plan) Identifiers() (words []string) {
+	for i := range p.Candidates {
+		candidate := &p.Candidates[i]
+		base, _, _ := strings.Cut(candidate.Name, variantMark)
+		words = append(words, candidate.Name, base)
+		for _, member := range candidate.Members() {
+			address := p.Endpoints[member.Endpoint].URL
+			_, afterScheme, _ := strings.Cut(address, "://")
+			host, _, _ := strings.Cut(afterScheme, "/")
+			shortID := member.ID[strings.LastIndex(member.ID, "/")+1:]
+			words = append(words, member.Model, member.ID, shortID, member.Endpoint, address, host)
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}

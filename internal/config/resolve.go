@@ -1,0 +1,122 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/input"
+)
+
+func (p *Plan) endpointNames() []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(p.Endpoints)), maps.Keys(endpoint.Known))
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// resolve takes each model apart, names it, and keeps only the endpoints in use.
+func (p *Plan) resolve(problems *input.Problems) {
+	used := map[string]endpoint.Spec{}
+	for _, member := range p.Members() {
+		if member.Serve != nil || member.Model == "" {
+			member.ID = cmp.Or(member.Model, member.Name)
+			continue
+		}
+		member.Endpoint, member.ID, _ = strings.Cut(member.Model, "/")
+		if member.ID == "" {
+			problems.Add(member.Place, "%q names no endpoint and model; write ENDPOINT/MODEL, such as ollama/qwen3:8b, or give --base-url", member.Model)
+		} else if spec, ok := p.endpointFor(member, problems); ok {
+			used[member.Endpoint] = spec
+		}
+	}
+	p.Endpoints = used
+	var candidates []*Member
+	for i := range p.Candidates {
+		candidate := &p.Candidates[i]
+		if candidates = append(candidates, &candidate.Member); candidate.IsProgram() {
+			candidate.Name = cmp.Or(candidate.Name, filepath.Base(candidate.Command[len(candidate.Command)-1]))
+			giveNames(candidate.Members(), problems)
+		}
+	}
+	giveNames(candidates, problems)
+	giveNames(pointers(p.Judges), problems)
+	if p.User != nil {
+		giveNames([]*Member{p.User}, problems)
+	}
+}
+
+// endpointFor lets a known endpoint be tuned without repeating its address. One
+// that is given another address does not inherit the key, which is not its own.
+func (p *Plan) endpointFor(member *Member, problems *input.Problems) (endpoint.Spec, bool) {
+	spec, configured := p.Endpoints[member.Endpoint]
+	known, isKnown := endpoint.Known[member.Endpoint]
+	switch {
+	case !configured && !isKnown:
+		problems.Add(member.Place, "there is no endpoint %q; %s, or add it under `endpoints`", member.Endpoint, input.Suggest(member.Endpoint, p.endpointNames()))
+		return spec, false
+	case spec.URL == "" && !isKnown:
+		problems.Add(spec.Place, "the endpoint %q needs a `url`, such as http://127.0.0.1:8080/v1", member.Endpoint)
+		return spec, false
+	case spec.URL == "" || spec.URL == known.URL:
+		spec.URL, spec.Place = known.URL, cmp.Or(spec.Place, member.Place)
+		if spec.KeyEnv == "" {
+			spec.KeyEnv, spec.KeyOptional = known.KeyEnv, known.KeyOptional
+		}
+	}
+	return spec, true
+}
+
+// giveNames defaults to the model id, with its endpoint where two would clash.
+func giveNames(members []*Member, problems *input.Problems) {
+	uses := map[string]int{}
+	for _, member := range members {
+		uses[cmp.Or(member.Name, member.ID)]++
+	}
+	places := map[string]string{}
+	for _, member := range members {
+		if member.Name == "" && uses[member.ID] > 1 {
+			member.Name = member.Model
+		}
+		member.Name = cmp.Or(member.Name, member.ID)
+		if first, taken := places[member.Name]; taken && member.Name != "" {
+			problems.Add(member.Place, "duplicate name %q, also at %s; give each a `name` of its own", member.Name, first)
+		}
+		places[member.Name] = member.Place
+	}
+}
+
+// CheckMachine adds what this machine lacks to run the plan: keys and programs.
+func (p *Plan) CheckMachine(getenv func(string) string, problems *input.Problems) {
+	for _, member := range p.Members() {
+		spec := p.Endpoints[member.Endpoint]
+		if _, err := spec.Key(getenv); err != nil {
+			problems.AddError(cmp.Or(spec.Place, "endpoint "+member.Endpoint), err)
+		}
+		if member.Serve != nil {
+			CheckCommand(member.Serve.Command, member.Serve.Dir, cmp.Or(member.Place, member.Name), problems)
+		}
+	}
+	for _, candidate := range p.Candidates {
+		if !p.Given {
+			CheckCommand(candidate.Command, candidate.Dir, cmp.Or(candidate.Place, candidate.Name), problems)
+		}
+	}
+}
+
+// CheckCommand adds a problem if the command's program cannot be run from dir.
+func CheckCommand(command []string, dir, place string, problems *input.Problems) {
+	if len(command) == 0 {
+		return
+	}
+	program := command[0]
+	if strings.ContainsAny(program, `/\`) && !filepath.IsAbs(program) {
+		program = filepath.Join(dir, program)
+	}
+	if _, err := exec.LookPath(program); err != nil {
+		problems.Add(place, "cannot run %q; install it or correct its path, and give each argument as its own item of the list", command[0])
+	}
+}

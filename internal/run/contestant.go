@@ -1,0 +1,70 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"fairtrial/internal/agent"
+	"fairtrial/internal/chat"
+	"fairtrial/internal/config"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/episode"
+	"fairtrial/internal/store"
+	"fairtrial/internal/suite"
+)
+
+// contestant is a candidate whose models are seated and warm.
+type contestant struct {
+	*config.Candidate
+	// models has its own model, or its program's menu.
+	models []*Seated
+	// guard watches one episode's exchanges for faults that the server keeps silent.
+	guard func(endpoint.Asker) endpoint.Asker
+}
+
+// enter readies a candidate. The caller must leave, even after an error.
+func (r *runner) enter(ctx context.Context, candidate *config.Candidate) (*contestant, error) {
+	c := &contestant{Candidate: candidate, guard: func(asker endpoint.Asker) endpoint.Asker { return asker }}
+	if r.plan.Given {
+		return c, nil
+	}
+	for _, member := range candidate.Members() {
+		seated, err := r.seat(ctx, member, chat.AgentSeat)
+		if err != nil {
+			return c, err
+		}
+		c.models = append(c.models, seated)
+		if seated.Endpoint.Local() {
+			if err := endpoint.WarmUp(ctx, seated.With(r.probeJournal(candidate.Name))); err != nil {
+				return c, err
+			}
+		}
+	}
+	return c, nil
+}
+
+// probeJournal keeps requests that belong to no episode.
+func (r *runner) probeJournal(candidate string) *journal {
+	return &journal{file: r.file, key: store.Key{Candidate: candidate}, budget: r.budget}
+}
+
+// leave stops the candidate's servers, and returns the halt that it had met, if any.
+func (c *contestant) leave() (halt *endpoint.Halt) {
+	for _, model := range c.models {
+		halt = cmp.Or(halt, model.Leave())
+	}
+	return halt
+}
+
+// agentFor returns how to seat the candidate in one episode.
+func (c *contestant) agentFor(task *suite.Task, journal *journal) func(context.Context, agent.Stage) (agent.Agent, error) {
+	return func(_ context.Context, stage agent.Stage) (agent.Agent, error) {
+		style := c.Style
+		if task.Rules.OneReply { // nothing is run, so there are no results to refer to
+			style.Mode = agent.Loop
+		}
+		asker := episode.Timed(c.guard(c.models[0].With(journal)), time.Duration(task.TimeLimit))
+		return agent.NewModel(asker, style, stage), nil
+	}
+}

@@ -1,0 +1,58 @@
+package run
+
+import (
+	"fairtrial/internal/config"
+	"fairtrial/internal/input"
+	"fairtrial/internal/store"
+	"fairtrial/internal/suite"
+)
+
+// Trial is a run that has not started.
+type Trial struct {
+	Plan      *config.Plan
+	Suites    []suite.Suite
+	Selection Selection
+	Getenv    func(string) string
+	// Problems holds what loading has found so far.
+	Problems *input.Problems
+}
+
+// Create writes the trial's run file, unless anything at all is wrong with it.
+func (t *Trial) Create(path string) error {
+	return store.Create(path, func(draft *store.Draft) error {
+		var needs Needs
+		for suiteName, task := range t.Selection.Select(t.Suites, t.Problems) {
+			if needs.Add(task, t.Plan, t.Getenv, t.Problems); t.Problems.Count() == 0 {
+				draft.AddTask(suiteName, task)
+			}
+		}
+		for _, candidate := range t.Plan.Candidates {
+			draft.PlanEpisodes(candidate.Name, t.Plan.Repeats)
+		}
+		return t.seal(draft, &needs)
+	})
+}
+
+// seal makes the checks that had to wait for the tasks, and stores the plan.
+func (t *Trial) seal(draft *store.Draft, needs *Needs) error {
+	needs.Trim(t.Plan)
+	t.Plan.CheckMachine(t.Getenv, t.Problems)
+	CheckBudget(t.Plan, t.Problems)
+	for _, each := range t.Suites {
+		draft.AddSuite(each.Info)
+	}
+	for _, warning := range t.Plan.JudgeWarnings() {
+		draft.AddNote(store.Note{Kind: store.WarningNote, Text: warning})
+	}
+	draft.SetPlan(t.Plan)
+	return t.Problems.Err()
+}
+
+// CheckBudget refuses a cost limit that could not be kept.
+func CheckBudget(plan *config.Plan, problems *input.Problems) {
+	for _, member := range plan.Members() {
+		if plan.MaxCost != nil && member.Price == nil {
+			problems.Add("--max-cost", "the price of %s is unknown; give it `price: {input: ..., output: ...}`, or name a table with --prices", member.Name)
+		}
+	}
+}

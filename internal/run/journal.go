@@ -1,0 +1,78 @@
+package run
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/store"
+)
+
+// journal is one episode's view of the run file: what it can replay, and where
+// its new exchanges go. A request's key covers the whole history, so once a
+// replay differs, nothing stored after that point matches either.
+type journal struct {
+	file   *store.File
+	key    store.Key
+	budget *budget
+
+	lock   sync.Mutex
+	unused []store.Stored
+	used   []chat.Exchange
+}
+
+// Recall implements endpoint.Journal.
+func (j *journal) Recall(key string) (chat.Exchange, bool) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	index := slices.IndexFunc(j.unused, func(stored store.Stored) bool { return stored.Key == key })
+	if index < 0 {
+		return chat.Exchange{}, false
+	}
+	exchange := j.unused[index].Exchange
+	j.unused, j.used = slices.Delete(j.unused, index, index+1), append(j.used, exchange)
+	return exchange, true
+}
+
+// Admit implements endpoint.Journal.
+func (j *journal) Admit(context.Context) error { return j.budget.admitRequest() }
+
+// Record implements endpoint.Journal.
+func (j *journal) Record(exchange chat.Exchange) error {
+	if j.key.Task == 0 {
+		exchange.Seat = chat.ProbeSeat
+	}
+	j.budget.charge(&exchange)
+	j.lock.Lock()
+	j.used = append(j.used, exchange)
+	j.lock.Unlock()
+	return j.file.AddExchange(j.key, &exchange)
+}
+
+// keepConversation counts the exchanges of a given conversation as used; only
+// the judges' are up for replay.
+func (j *journal) keepConversation() {
+	j.unused = slices.DeleteFunc(j.unused, func(stored store.Stored) bool {
+		if stored.Seat != chat.JudgeSeat {
+			j.used = append(j.used, stored.Exchange)
+		}
+		return stored.Seat != chat.JudgeSeat
+	})
+}
+
+func (j *journal) unusedIDs() (ids []int64) {
+	for _, stored := range j.unused {
+		ids = append(ids, stored.ID)
+	}
+	return ids
+}
+
+func (j *journal) spent() (usd float64) {
+	for _, exchange := range j.used {
+		if exchange.CostUSD != nil {
+			usd += *exchange.CostUSD
+		}
+	}
+	return usd
+}

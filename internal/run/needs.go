@@ -1,0 +1,71 @@
+package run
+
+import (
+	"cmp"
+
+	"fairtrial/internal/config"
+	"fairtrial/internal/input"
+	"fairtrial/internal/suite"
+)
+
+// Needs is what a run's tasks call for beside the candidates.
+type Needs struct {
+	Judges, User bool
+	// checked has the commands and keys that have been looked for.
+	checked map[string]bool
+}
+
+// Add notes what a task needs, and adds a problem where the plan or the machine lacks it.
+func (n *Needs) Add(task *suite.Task, plan *config.Plan, getenv func(string) string, problems *input.Problems) {
+	place := cmp.Or(task.Place, "task "+task.ID)
+	hasJudges := len(plan.Judges) > 0
+	n.Judges = n.Judges || task.WantsPanel() || task.NeedsJudge() || (plan.Audit && task.User != nil)
+	n.User = n.User || task.User != nil
+	CheckGradable(task, hasJudges, problems)
+	if task.NeedsJudge() && !hasJudges && n.first("judge") {
+		problems.Add(place, "task %q has a judged check; name a judge with --judge ENDPOINT/MODEL", task.ID)
+	}
+	if task.User != nil && plan.User == nil && !plan.Given && n.first("user") {
+		problems.Add(place, "task %q needs a model to play the user; name one with --user ENDPOINT/MODEL", task.ID)
+	}
+	for _, check := range task.AllChecks() {
+		if len(check.Command) > 0 && n.first(task.Dir+check.Command[0]) {
+			config.CheckCommand(check.Command, task.Dir, place, problems)
+		}
+	}
+	if server := task.MCP; server != nil {
+		if len(server.Command) > 0 && n.first(task.Dir+server.Command[0]) {
+			config.CheckCommand(server.Command, task.Dir, place, problems)
+		}
+		if server.KeyEnv != "" && getenv(server.KeyEnv) == "" && n.first(server.KeyEnv) {
+			problems.Add(place, "the key variable %s is not set; run `export %[1]s=...` first", server.KeyEnv)
+		}
+	}
+}
+
+func (n *Needs) first(thing string) bool {
+	if n.checked == nil {
+		n.checked = map[string]bool{}
+	}
+	seen := n.checked[thing]
+	n.checked[thing] = true
+	return !seen
+}
+
+// Trim takes out of the plan the helpers that no task needs, so that their keys
+// are not asked for and their servers not started.
+func (n *Needs) Trim(plan *config.Plan) {
+	if !n.Judges {
+		plan.Judges = nil
+	}
+	if !n.User {
+		plan.User = nil
+	}
+}
+
+// CheckGradable refuses a task that would pass whatever the model said.
+func CheckGradable(task *suite.Task, hasJudges bool, problems *input.Problems) {
+	if len(task.AllChecks()) == 0 && (!hasJudges || !task.WantsPanel()) {
+		problems.Add(cmp.Or(task.Place, "task "+task.ID), "task %q has nothing to grade it; add `checks`, or have a panel sit with --judge", task.ID)
+	}
+}

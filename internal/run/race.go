@@ -1,0 +1,92 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/config"
+	"fairtrial/internal/seeded"
+	"fairtrial/internal/stats"
+	"fairtrial/internal/store"
+)
+
+// race feeds finished tasks to an anytime-valid test, always in the seeded
+// order, so that neither timing nor a resume can change where it stops.
+type race struct {
+	order  []int
+	column map[string]int
+	// scores holds, for each task id, a count for each candidate.
+	scores map[int][]stats.Count
+}
+
+func newRace(plan *config.Plan, tasks []store.TaskSummary) *race {
+	r := &race{column: map[string]int{}, scores: map[int][]stats.Count{}}
+	for _, task := range seeded.Shuffled(seeded.New(plan.Seed, "task order"), tasks) {
+		r.order = append(r.order, task.ID)
+		r.scores[task.ID] = make([]stats.Count, len(plan.Candidates))
+	}
+	for i, candidate := range plan.Candidates {
+		r.column[candidate.Name] = i
+	}
+	return r
+}
+
+func (r *race) add(key store.Key, status chat.Status) {
+	count := &r.scores[key.Task][r.column[key.Candidate]]
+	if status != chat.Unscored {
+		count.Trials++
+	}
+	if status == chat.Passed {
+		count.Passes++
+	}
+}
+
+// roundSize trades tasks run past the decision against idle time between rounds,
+// which is long where each round starts servers.
+func (r *runner) roundSize() int {
+	if slices.ContainsFunc(r.plan.Candidates, func(c config.Candidate) bool { return c.Serve != nil }) {
+		return 40
+	}
+	return max(8, r.plan.Concurrency/r.plan.Repeats)
+}
+
+func (r *runner) runUntilDecided(ctx context.Context) error {
+	test := stats.NewRace(len(r.plan.Candidates))
+	pendingOf := map[int][]store.Key{}
+	for _, keys := range r.pending {
+		for _, key := range keys {
+			pendingOf[key.Task] = append(pendingOf[key.Task], key)
+		}
+	}
+	seen := 0
+	for round := range slices.Chunk(r.race.order, r.roundSize()) {
+		work := map[string][]store.Key{}
+		for _, task := range round {
+			for _, key := range pendingOf[task] {
+				work[key.Candidate] = append(work[key.Candidate], key)
+			}
+		}
+		if err := r.runRound(ctx, work); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(r.plan.Candidates, func(c config.Candidate) bool { return r.isHalted(c.Name) }) {
+			return &Stop{"No leader can be established while a candidate is stopped."}
+		}
+		for _, task := range round {
+			seen++
+			test.Observe(r.race.scores[task])
+			if leader, decided := test.Leader(); decided {
+				return r.declare(r.plan.Candidates[leader].Name, seen)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *runner) declare(leader string, seen int) error {
+	text := fmt.Sprintf("Decided after %d of %d tasks: %s leads, by a test that stays valid however often it is looked at.", seen, len(r.tasks), leader)
+	r.Say(text)
+	return r.file.AddNote(store.Note{Kind: store.DecidedNote, Subject: leader, Text: text})
+}

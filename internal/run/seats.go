@@ -1,0 +1,83 @@
+package run
+
+import (
+	"context"
+	"sync"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/config"
+	"fairtrial/internal/endpoint"
+)
+
+// Connections reaches a plan's models. Those on one endpoint share its limits.
+type Connections struct {
+	plan   *config.Plan
+	getenv func(string) string
+
+	lock      sync.Mutex
+	endpoints map[string]*endpoint.Endpoint
+}
+
+// Connect prepares to reach the plan's models. Nothing is sent yet.
+func Connect(plan *config.Plan, getenv func(string) string) *Connections {
+	return &Connections{plan: plan, getenv: getenv, endpoints: map[string]*endpoint.Endpoint{}}
+}
+
+// Close drops idle connections.
+func (c *Connections) Close() {
+	for _, shared := range c.endpoints {
+		shared.Close()
+	}
+}
+
+// Seated is a model that is ready to be asked.
+type Seated struct {
+	*endpoint.Model
+	server *server
+}
+
+// Seat readies a member, starting its server if it has one. The caller must Leave.
+func (c *Connections) Seat(ctx context.Context, member *config.Member, seat chat.Seat) (*Seated, error) {
+	seated := &Seated{Model: &endpoint.Model{ID: member.ID, Name: member.Name, Seat: seat, Settings: member.Settings}}
+	var err error
+	if member.Serve == nil {
+		seated.Endpoint, err = c.shared(member.Endpoint)
+		return seated, err
+	}
+	if seated.server, err = startServer(ctx, member.Serve, c.plan.Concurrency); err != nil {
+		return nil, err
+	}
+	seated.Endpoint = seated.server.Endpoint
+	go func() { // ends when Leave stops the server
+		<-seated.server.process.Done()
+		seated.Stop(seated.server.died())
+	}()
+	return seated, nil
+}
+
+// Leave stops the member's own server, and returns the halt that the model had met, if any.
+func (s *Seated) Leave() *endpoint.Halt {
+	halt := s.Halted()
+	if s.server != nil {
+		s.server.stop()
+	}
+	return halt
+}
+
+func (c *Connections) shared(name string) (*endpoint.Endpoint, error) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if open, ok := c.endpoints[name]; ok {
+		return open, nil
+	}
+	spec := c.plan.Endpoints[name]
+	key, err := spec.Key(c.getenv)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := endpoint.New(spec, key, c.plan.Concurrency)
+	if err == nil {
+		c.endpoints[name] = opened
+	}
+	return opened, err
+}

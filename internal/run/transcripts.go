@@ -1,0 +1,89 @@
+package run
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"strings"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/episode"
+	"fairtrial/internal/input"
+	"fairtrial/internal/toolcall"
+)
+
+// transcriptLine is one line of `grade --transcripts`. Other keys, such as the
+// rest of an export's, are passed over.
+type transcriptLine struct {
+	Candidate string
+	Suite     string
+	Task      json.RawMessage
+	episode.Conversation
+}
+
+// ReadTranscripts reads JSON Lines of {candidate, task, messages}.
+func ReadTranscripts(path string, problems *input.Problems) iter.Seq[Given] {
+	return func(yield func(Given) bool) {
+		for number, text := range input.Lines(path, problems) {
+			given, err := readTranscript(text)
+			if given.Place = input.Place(path, number); err != nil {
+				problems.AddError(given.Place, err)
+			} else if !yield(given) {
+				return
+			}
+		}
+	}
+}
+
+func readTranscript(text []byte) (Given, error) {
+	var line transcriptLine
+	if err := json.Unmarshal(text, &line); err != nil {
+		return Given{}, fmt.Errorf("write one JSON object a line, with candidate, task and messages: %w", err)
+	}
+	given := Given{Candidate: line.Candidate, Suite: line.Suite, Conversation: line.Conversation}
+	if json.Unmarshal(line.Task, &given.Task) != nil { // an id that was written as a number
+		given.Task = string(line.Task)
+	}
+	if given.Candidate == "" || given.Task == "" || (given.Messages == nil && given.Fault == "") {
+		return given, errors.New("a line needs candidate, task and messages")
+	}
+	for i := range given.Messages {
+		if err := tidyMessage(&given.Messages[i]); err != nil {
+			return given, fmt.Errorf("message %d: %w", i+1, err)
+		}
+	}
+	return given, tidyEnding(&given.Conversation)
+}
+
+// tidyMessage takes out reasoning, which no check or judge may see.
+func tidyMessage(message *chat.Message) error {
+	if strings.EqualFold(string(message.Role), "developer") {
+		message.Role = chat.System
+	}
+	if err := input.OneOf(&message.Role, string(message.Role), chat.System, chat.User, chat.Assistant, chat.ToolRole); err != nil {
+		return fmt.Errorf("role: %w", err)
+	}
+	if message.Thought = (chat.Thought{}); message.Role == chat.Assistant {
+		message.Content, _ = toolcall.SplitReasoning(message.Content)
+	}
+	return nil
+}
+
+func tidyEnding(c *episode.Conversation) error {
+	if c.Fault != "" {
+		if err := input.OneOf(&c.Fault, string(c.Fault), chat.ServerFault, chat.ToolFault, chat.UserFault, chat.JudgeFault, chat.HarnessFault); err != nil {
+			return fmt.Errorf("fault: %w", err)
+		}
+		c.End, c.Reason = cmp.Or(c.End, chat.Faulted), cmp.Or(c.Reason, "the transcript gives this fault")
+	}
+	ends := []chat.End{chat.Finished, chat.StepLimit, chat.ErrorLimit, chat.TimeLimit, chat.Loop, chat.Crashed, chat.Faulted}
+	if err := input.OneOf(&c.End, string(cmp.Or(c.End, chat.Finished)), ends...); err != nil {
+		return fmt.Errorf("end: %w", err)
+	}
+	if c.End == chat.Faulted && c.Fault == "" {
+		return errors.New("end is \"fault\", so say whose with `fault`: server, tool, user, judge or harness")
+	}
+	return nil
+}

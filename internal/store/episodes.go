@@ -1,0 +1,122 @@
+package store
+
+import (
+	"fairtrial/internal/chat"
+	"fairtrial/internal/episode"
+)
+
+// Key names one episode.
+type Key struct {
+	Candidate    string
+	Task, Repeat int
+}
+
+const byKey = "candidate = ? AND task = ? AND repeat = ?"
+
+func (k Key) values(more ...any) []any { return append([]any{k.Candidate, k.Task, k.Repeat}, more...) }
+
+// Entry is a planned episode. Its Tally is nil until it has finished.
+type Entry struct {
+	Key
+	EarlierTries int
+	Tally        *episode.Tally
+}
+
+// EachEntry visits every planned episode, by candidate, task id and repeat.
+func (f *File) EachEntry(visit func(Entry) error) error {
+	return f.each("SELECT candidate, task, repeat, earlier_tries, tally FROM episodes", nil, func(scan func(...any) error) error {
+		var entry Entry
+		if err := scan(&entry.Candidate, &entry.Task, &entry.Repeat, &entry.EarlierTries, asJSON(&entry.Tally)); err != nil {
+			return err
+		}
+		return visit(entry)
+	})
+}
+
+// Finish stores an episode's result. Unused lists stored exchanges that its replay passed over.
+func (f *File) Finish(key Key, record *episode.Record, tally *episode.Tally, unused []int64) error {
+	const addRecord = "INSERT INTO records SELECT candidate, task, repeat, earlier_tries, ?4 FROM episodes WHERE candidate = ?1 AND task = ?2 AND repeat = ?3"
+	const setTally = "UPDATE episodes SET tally = ?4 WHERE candidate = ?1 AND task = ?2 AND repeat = ?3"
+	return f.write(append(supersede(unused), do(addRecord, key.values(text(record))...), do(setTally, key.values(text(tally))...))...)
+}
+
+// Reopen makes a finished episode pending again, keeping its record as an
+// earlier try. The listed exchanges will not be replayed.
+func (f *File) Reopen(key Key, failed []int64) error {
+	return f.write(append(supersede(failed), do("UPDATE episodes SET tally = NULL, earlier_tries = earlier_tries + 1 WHERE "+byKey, key.values()...))...)
+}
+
+// Given reads a conversation that was made elsewhere.
+func (f *File) Given(key Key) (given episode.Conversation, err error) {
+	err = f.one(&given, "SELECT body FROM records WHERE "+byKey+" AND try = -1", key.values()...)
+	return given, err
+}
+
+// Episode is a finished episode, whole.
+type Episode struct {
+	Key
+	Suite, TaskName string
+	EarlierTries    int
+	episode.Record
+	Exchanges []chat.Exchange
+}
+
+const selectEpisodes = `SELECT e.candidate, e.task, e.repeat, t.suite, t.name, e.earlier_tries
+	FROM episodes e JOIN tasks t ON t.id = e.task WHERE e.tally IS NOT NULL`
+
+// EachEpisode visits the finished episodes that want accepts, ordered by
+// candidate, suite, task and repeat. Want sees an episode before it is read;
+// nil accepts all.
+func (f *File) EachEpisode(want func(*Episode) bool, visit func(*Episode) error) error {
+	return f.eachEpisode(selectEpisodes+" ORDER BY e.candidate, t.suite, t.name, e.repeat", nil, want, visit)
+}
+
+// Episode reads one episode, or gives nil if it has not finished.
+func (f *File) Episode(key Key) (found *Episode, err error) {
+	err = f.eachEpisode(selectEpisodes+" AND "+byKey, key.values(), nil, func(e *Episode) error {
+		found = e
+		return nil
+	})
+	return found, err
+}
+
+func (f *File) eachEpisode(query string, arguments []any, want func(*Episode) bool, visit func(*Episode) error) error {
+	// The list is read first, so that no connection is held while waiting for another.
+	columns := func(e *episodeName) []any {
+		return []any{&e.Candidate, &e.Task, &e.Repeat, &e.suite, &e.task, &e.tries}
+	}
+	names, err := all(f, columns, query, arguments...)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		e := &Episode{Key: name.Key, Suite: name.suite, TaskName: name.task, EarlierTries: name.tries}
+		if want != nil && !want(e) {
+			continue
+		}
+		if err := f.fill(e); err != nil {
+			return err
+		}
+		if err := visit(e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type episodeName struct {
+	Key
+	suite, task string
+	tries       int
+}
+
+func (f *File) fill(e *Episode) error {
+	if err := f.one(&e.Record, "SELECT body FROM records WHERE "+byKey+" AND try = ?", e.values(e.EarlierTries)...); err != nil {
+		return err
+	}
+	stored, err := f.Exchanges(e.Key)
+	for _, exchange := range stored {
+		e.Exchanges = append(e.Exchanges, exchange.Exchange)
+	}
+	return err
+}

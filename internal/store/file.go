@@ -1,0 +1,168 @@
+// Package store is the run file: one SQLite database that holds a run's plan,
+// its tasks, every exchange and every graded episode.
+package store
+
+import (
+	"database/sql"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+	_ "modernc.org/sqlite" // registers the driver
+)
+
+//go:embed format1.sql
+var format1 string
+
+// migrations[n] turns format n into format n+1. A released one is never edited.
+var migrations = []string{format1}
+
+// applicationID marks a database as a run file: "fair" in ASCII.
+const applicationID = 0x66616972
+
+// File is an open run file. It is safe for concurrent use.
+type File struct {
+	Path string
+	db   *sql.DB
+	statements
+	// These are nil when the file is open for reading only.
+	lock   *flock.Flock
+	writer *writer
+}
+
+// Open opens a run file for reading, even while another process writes it. A
+// file of an older format is migrated first.
+func Open(path string) (*File, error) {
+	file, format, err := openChecked(path, "mode=ro")
+	if err != nil || format == len(migrations) {
+		return file, err
+	}
+	_ = file.Close() // nothing was written
+	return OpenToWrite(path)
+}
+
+// OpenToWrite opens a run file for this process alone to add to.
+func OpenToWrite(path string) (*File, error) {
+	file, format, err := openChecked(path, "mode=rw&_txlock=immediate&_pragma=synchronous(FULL)")
+	if err != nil {
+		return nil, err
+	}
+	if file.lock, err = acquire(path); err == nil {
+		err = file.prepareToWrite(format)
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}
+
+func (f *File) prepareToWrite(format int) error {
+	if _, err := f.db.Exec("PRAGMA journal_mode = WAL"); err != nil {
+		return f.cannotWrite(err)
+	}
+	if err := migrate(f.db, format); err != nil {
+		return f.cannotWrite(err)
+	}
+	f.writer = startWriter(f)
+	return nil
+}
+
+func openChecked(path, options string) (file *File, format int, err error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, 0, fmt.Errorf("there is no run file %s", path)
+	}
+	if file, err = connect(path, options); err != nil {
+		return nil, 0, err
+	}
+	var application int
+	err = file.db.QueryRow("SELECT * FROM pragma_application_id, pragma_user_version").Scan(&application, &format)
+	switch {
+	case err != nil:
+		err = fmt.Errorf("%s cannot be read as a run file: %w", path, err)
+	case application != applicationID:
+		err = fmt.Errorf("%s is not a run file", path)
+	case format > len(migrations):
+		err = fmt.Errorf("%s has format %d, and this fairtrial reads up to %d; use a newer fairtrial", path, format, len(migrations))
+	default:
+		return file, format, nil
+	}
+	return nil, 0, errors.Join(err, file.Close())
+}
+
+func connect(path, options string) (*File, error) {
+	const connections = 4
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// A URL, so that ? and % in a file's name stay part of the name.
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: options + "&_pragma=busy_timeout(10000)"}
+	db, err := sql.Open("sqlite", address.String())
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return &File{Path: path, db: db}, nil
+}
+
+func migrate(db *sql.DB, from int) error {
+	if from == len(migrations) {
+		return nil
+	}
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // does nothing after a commit
+	stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d", applicationID, len(migrations))
+	if _, err := tx.Exec(strings.Join(migrations[from:], ";\n") + ";\n" + stamp); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// acquire takes a lock that the system releases however this process ends.
+func acquire(path string) (*flock.Flock, error) {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	lock := flock.New(path + ".lock")
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("%s is in use by another fairtrial process; wait for it or stop it (report, export and show work meanwhile)", path)
+	}
+	return lock, nil
+}
+
+func release(lock *flock.Flock) error {
+	_ = os.Remove(lock.Path()) // fails on Windows, where a leftover lock file does no harm
+	return lock.Unlock()
+}
+
+// Close waits for pending writes and releases the file.
+func (f *File) Close() error {
+	if f.writer != nil {
+		f.writer.stop()
+		// Leave one plain file, which can be copied alone and read from a read-only
+		// folder. While someone is reading this fails, and the log simply stays.
+		f.db.SetMaxIdleConns(1)
+		_, _ = f.db.Exec("PRAGMA busy_timeout = 200; PRAGMA journal_mode = DELETE")
+	}
+	err := f.db.Close()
+	if f.lock != nil {
+		err = errors.Join(err, release(f.lock))
+	}
+	return err
+}
+
+func (f *File) cannotWrite(err error) error { return fmt.Errorf("cannot write %s: %w", f.Path, err) }

@@ -1,0 +1,69 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+)
+
+// each calls visit for every row. Its scan function fills the given pointers.
+func (f *File) each(query string, arguments []any, visit func(scan func(...any) error) error) error {
+	statement, err := f.statement(query)
+	if err != nil {
+		return f.cannotRead(err)
+	}
+	rows, err := statement.Query(arguments...)
+	if err != nil {
+		return f.cannotRead(err)
+	}
+	defer rows.Close()
+	scan := func(targets ...any) error { return f.cannotRead(rows.Scan(targets...)) }
+	for rows.Next() {
+		if err := visit(scan); err != nil {
+			return err
+		}
+	}
+	return f.cannotRead(rows.Err())
+}
+
+// all collects every row. Columns says where in a T each column goes.
+func all[T any](f *File, columns func(*T) []any, query string, arguments ...any) (rows []T, err error) {
+	err = f.each(query, arguments, func(scan func(...any) error) error {
+		var row T
+		if err := scan(columns(&row)...); err != nil {
+			return err
+		}
+		rows = append(rows, row)
+		return nil
+	})
+	return rows, err
+}
+
+// one reads the JSON in a single row and column.
+func (f *File) one(target any, query string, arguments ...any) error {
+	statement, err := f.statement(query)
+	if err == nil {
+		err = statement.QueryRow(arguments...).Scan(asJSON(target))
+	}
+	return f.cannotRead(err)
+}
+
+func (f *File) cannotRead(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot read %s: %w", f.Path, err)
+}
+
+// asJSON scans a column of JSON into target; null leaves it as it is.
+func asJSON(target any) sql.Scanner { return jsonColumn{target} }
+
+type jsonColumn struct{ target any }
+
+func (c jsonColumn) Scan(column any) error {
+	text, ok := column.(string)
+	if !ok {
+		return nil
+	}
+	return json.Unmarshal([]byte(text), c.target)
+}
