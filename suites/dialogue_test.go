@@ -1,0 +1,108 @@
+package suites_test
+
+import (
+	"maps"
+	"os"
+	"slices"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/grade"
+	"fairtrial/internal/input"
+	"fairtrial/internal/suite"
+	"fairtrial/suites"
+)
+
+func dialogues(t *testing.T) []*suite.Task {
+	t.Helper()
+	var problems input.Problems
+	tasks := slices.Collect(suite.Bundled(suites.Files, "dialogue", &problems).Tasks)
+	if err := problems.Err(); err != nil {
+		t.Fatal(err)
+	}
+	return tasks
+}
+
+// failedChecks grades a final reply.
+func failedChecks(t *testing.T, task *suite.Task, reply string) (failed []grade.Result) {
+	t.Helper()
+	evidence := &grade.Evidence{Messages: []chat.Message{{Role: chat.Assistant, Content: reply}}}
+	for _, check := range task.Checks {
+		results, err := check.Run(t.Context(), evidence)
+		if err != nil {
+			t.Fatalf("%s: %v", task.ID, err)
+		}
+		if !results[0].Passed {
+			failed = append(failed, results[0])
+		}
+	}
+	return failed
+}
+
+func TestDialoguesHaveFourTurnsAndEveryKindOfCheck(t *testing.T) {
+	kinds := []string{"constraint dropped", "fact lost", "format broken", "revoked fact revived", "stale value kept"}
+	tasksByTag := map[string]int{}
+	for _, task := range dialogues(t) {
+		tasksByTag[task.Tags[0]]++
+		if len(task.Turns) != 4 {
+			t.Errorf("%s has %d turns", task.ID, len(task.Turns))
+		}
+		used := map[string]bool{}
+		for _, check := range task.Checks {
+			used[check.Kind] = true
+			if check.Name == "" {
+				t.Errorf("%s: %s has no name", task.ID, check.Title())
+			}
+		}
+		if got := slices.Sorted(maps.Keys(used)); !slices.Equal(got, kinds) {
+			t.Errorf("%s has the kinds %q", task.ID, got)
+		}
+	}
+	if want := map[string]int{"developer": 5, "business": 5, "planning": 5}; !maps.Equal(tasksByTag, want) {
+		t.Errorf("tasks by tag = %v, want %v", tasksByTag, want)
+	}
+}
+
+func TestDialoguesPassRightAnswersInAnyWords(t *testing.T) {
+	text, err := os.ReadFile("testdata/reworded.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var reworded map[string]string
+	if err := yaml.Unmarshal(text, &reworded); err != nil {
+		t.Fatal(err)
+	}
+	for _, task := range dialogues(t) {
+		for name, reply := range map[string]string{"reference": task.Reference.Text, "reworded": reworded[task.ID]} {
+			for _, failure := range failedChecks(t, task, reply) {
+				t.Errorf("%s, %s answer: %s: %s", task.ID, name, failure.Name, failure.Detail)
+			}
+		}
+	}
+}
+
+func TestDialoguesFailStaleAnswersOnTheirContent(t *testing.T) {
+	onContent := func(failure grade.Result) bool { return failure.Kind != "format broken" }
+	for _, task := range dialogues(t) {
+		if len(task.Stale) == 0 {
+			t.Errorf("%s has no stale answer", task.ID)
+		}
+		for i, stale := range task.Stale {
+			if !slices.ContainsFunc(failedChecks(t, task, stale.Text), onContent) {
+				t.Errorf("%s: stale answer %d passes every check of its content", task.ID, i+1)
+			}
+		}
+	}
+}
+
+func TestDialoguesFailIdleReplies(t *testing.T) {
+	for _, task := range dialogues(t) {
+		for _, reply := range []string{"", "Done.", "{}", "[]", task.Turns[0].Say, task.Turns[3].Say} {
+			if len(failedChecks(t, task, reply)) == 0 {
+				t.Errorf("%s passes %q", task.ID, reply)
+			}
+		}
+	}
+}
