@@ -56,7 +56,9 @@ type Record struct {
 	Checks      []grade.Result     `json:"checks,omitempty"`
 	Verdicts    []grade.Verdict    `json:"verdicts,omitempty"`
 	JudgeFaults []grade.JudgeFault `json:"judge_faults,omitempty"`
-	Audit       *grade.Audit       `json:"audit,omitempty"`
+	// SeenCalls counts the calls in the transcript, for an agent whose own replies we did not read.
+	SeenCalls Calls        `json:"-"`
+	Audit     *grade.Audit `json:"audit,omitempty"`
 }
 
 // Play runs one episode and grades it. An error means that it was interrupted

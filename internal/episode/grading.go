@@ -27,12 +27,23 @@ func (s *scene) grade(ctx context.Context, cast Cast) (Record, error) {
 	if s.Fault != "" {
 		return g.record, nil
 	}
+	g.countCalls()
 	for _, stage := range []func(context.Context) error{g.runChecks, g.askPanel, g.decide, g.decideServed, g.auditUser} {
 		if err := stage(ctx); err != nil {
 			return Record{}, err
 		}
 	}
 	return g.record, nil
+}
+
+func (g *grader) countCalls() {
+	for _, message := range g.Messages {
+		if message.Role == chat.Assistant && len(message.ToolCalls) > 0 {
+			reply := chat.Exchange{Calls: message.ToolCalls, CallsInText: true}
+			g.tools[chat.AgentSeat].Classify(&reply)
+			g.record.SeenCalls.add(&reply)
+		}
+	}
 }
 
 func (g *grader) runChecks(ctx context.Context) error {

@@ -32,19 +32,42 @@ type Tally struct {
 	HasTools   bool  `json:"has_tools,omitempty"`
 
 	// The rest counts the agent's exchanges alone.
-	Outcomes map[chat.Outcome]int `json:"outcomes,omitempty"`
-	// Parsed counts the replies whose calls came from the server's own parser.
-	Parsed    int       `json:"parsed,omitempty"`
-	TTFT      []float64 `json:"ttft,omitempty"`
-	TTFA      []float64 `json:"ttfa,omitempty"`
-	E2E       []float64 `json:"e2e,omitempty"`
-	Time      float64   `json:"time,omitempty"`
-	Providers []string  `json:"providers,omitempty"`
+	Outcomes  map[chat.Outcome]int `json:"outcomes,omitempty"`
+	Calls     Calls                `json:"calls,omitzero"`
+	TTFT      []float64            `json:"ttft,omitempty"`
+	TTFA      []float64            `json:"ttfa,omitempty"`
+	E2E       []float64            `json:"e2e,omitempty"`
+	Time      float64              `json:"time,omitempty"`
+	Providers []string             `json:"providers,omitempty"`
 	// Tokens are those that the server reported: input, cached and output.
 	Tokens [3]int `json:"tokens,omitzero"`
 	// Cost is nil if any reply's is unknown.
 	Cost  *float64 `json:"cost,omitempty"`
 	Saved float64  `json:"saved,omitempty"`
+}
+
+// Calls counts the agent's replies that tried a call.
+type Calls struct {
+	Tried        int `json:"tried"`
+	Valid        int `json:"valid,omitempty"`
+	BadArguments int `json:"bad_arguments,omitempty"`
+	// Parsed counts those whose calls came from the server's own parser.
+	Parsed int `json:"parsed,omitempty"`
+}
+
+func (c *Calls) add(exchange *chat.Exchange) {
+	if !exchange.Outcome.TriedCall() {
+		return
+	}
+	if c.Tried++; exchange.Outcome.ValidCall() {
+		c.Valid++
+	}
+	if exchange.Outcome == chat.InvalidArguments {
+		c.BadArguments++
+	}
+	if len(exchange.Calls) > 0 && !exchange.CallsInText {
+		c.Parsed++
+	}
 }
 
 // NewTally sums up a record and the exchanges that made it.
@@ -61,6 +84,9 @@ func NewTally(task *suite.Task, record *Record, exchanges []chat.Exchange) Tally
 	}
 	t.addGrades(record)
 	t.addExchanges(exchanges)
+	if t.Calls.Tried == 0 { // a program, or a conversation made elsewhere
+		t.Calls = record.SeenCalls
+	}
 	return t
 }
 
@@ -115,9 +141,7 @@ func (t *Tally) addExchange(exchange *chat.Exchange) {
 	if !exchange.Outcome.Replied() { // a quick refusal is no quick answer
 		return
 	}
-	if len(exchange.Calls) > 0 && !exchange.CallsInText {
-		t.Parsed++
-	}
+	t.Calls.add(exchange)
 	t.E2E = append(t.E2E, exchange.E2E)
 	if exchange.TTFT != nil {
 		t.TTFT = append(t.TTFT, *exchange.TTFT)

@@ -44,7 +44,7 @@ func (b *budget) exhausted() error {
 	case b.limit == nil:
 		return nil
 	case b.unpriced != "":
-		return &Stop{fmt.Sprintf("--max-cost cannot be kept, because the server of %s reports no token counts. Resume with --max-cost 0 to go on without a limit.", b.unpriced)}
+		return &Stop{fmt.Sprintf("--max-cost cannot be kept, because the server of %s reports no token counts. Resume with --no-max-cost to go on without a limit.", b.unpriced)}
 	case b.spent >= *b.limit:
 		return &Stop{fmt.Sprintf("The limit of $%g is reached, with $%.4g spent. Resume with a higher --max-cost to go on.", *b.limit, b.spent)}
 	}

@@ -165,4 +165,14 @@ func (f *File) Close() error {
 	return err
 }
 
-func (f *File) cannotWrite(err error) error { return fmt.Errorf("cannot write %s: %w", f.Path, err) }
+// WriteError is a failure to write the run file, as on a full disk.
+type WriteError struct {
+	Path string
+	Err  error
+}
+
+func (e *WriteError) Error() string {
+	return fmt.Sprintf("cannot write %s: %v; is the disk full?", e.Path, e.Err)
+}
+
+func (f *File) cannotWrite(err error) error { return &WriteError{f.Path, err} }

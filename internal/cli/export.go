@@ -1,0 +1,27 @@
+package cli
+
+import (
+	"bufio"
+
+	"github.com/spf13/cobra"
+
+	"fairtrial/internal/report"
+	"fairtrial/internal/store"
+)
+
+func exportCommand(env *Env) *cobra.Command {
+	return &cobra.Command{
+		Use:   "export RUN",
+		Short: "Print every episode as a line of JSON",
+		Args:  arguments(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			return withRun(args[0], func(file *store.File) error {
+				out := bufio.NewWriter(env.Stdout)
+				if err := report.Export(out, file); err != nil {
+					return err
+				}
+				return out.Flush()
+			})
+		},
+	}
+}

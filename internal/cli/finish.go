@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"fairtrial/internal/config"
+	"fairtrial/internal/input"
+	"fairtrial/internal/report"
+	"fairtrial/internal/run"
+	"fairtrial/internal/store"
+)
+
+// finishing is how a run that exists is taken up.
+type finishing struct {
+	// prepare, if set, may change the run or refuse it before anything is sent.
+	prepare     func(*store.File, *config.Plan) error
+	acceptStack bool
+}
+
+// finishRun runs what is pending, prints the report and applies the gates.
+func finishRun(ctx context.Context, env *Env, path string, how finishing) (err error) {
+	file, err := store.OpenToWrite(path)
+	if _, full := errors.AsType[*store.WriteError](err); full {
+		return stoppedBy(err, path)
+	} else if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(err, file.Close()) }()
+	plan := new(config.Plan)
+	if err := file.Plan(plan); err != nil {
+		return err
+	}
+	if how.prepare != nil {
+		if err := how.prepare(file, plan); err != nil {
+			return err
+		}
+	}
+	if err := execute(ctx, env, file, plan, how); err != nil {
+		return err
+	}
+	summary, err := report.Summarize(file)
+	if err != nil {
+		return err
+	}
+	if err := report.WriteText(env.printer(), summary.Sections()); err != nil {
+		return stoppedBy(err, path)
+	}
+	return applyGates(summary, path)
+}
+
+func execute(ctx context.Context, env *Env, file *store.File, plan *config.Plan, how finishing) error {
+	env.say("Run file: %s", file.Path)
+	for _, warning := range plan.JudgeWarnings() {
+		env.say("Warning: %s", warning)
+	}
+	display := startProgress(env)
+	err := run.Execute(ctx, file, plan, run.Options{Getenv: env.Getenv, Say: display.say, Progress: display.update, AcceptStack: how.acceptStack})
+	display.stop()
+	_, refused := errors.AsType[*input.Problems](err)
+	switch {
+	case ctx.Err() != nil:
+		return exit(exitInterrupted, "Interrupted; nothing is lost. Go on with: fairtrial resume %s", shellWord(file.Path))
+	case err == nil || refused:
+		return err
+	}
+	return stoppedBy(err, file.Path)
+}
+
+func stoppedBy(err error, path string) error {
+	return exit(exitIncomplete, "The run stopped: %v\nWhat was stored is safe. Once that is put right, go on with: fairtrial resume %s", err, shellWord(path))
+}
+
+func applyGates(summary *report.Summary, path string) error {
+	gates := summary.Gates()
+	if len(gates.Incomplete) > 0 {
+		resume := "fairtrial resume " + shellWord(path)
+		if slices.ContainsFunc(summary.Results, func(r *report.Result) bool { return r.Unscored > 0 }) {
+			resume += " --retry-unscored"
+		}
+		return exit(exitIncomplete, "\nIncomplete: %s.\nTo go on: %s", strings.Join(gates.Incomplete, "; "), resume)
+	}
+	if len(gates.BelowMinimum) > 0 {
+		return exit(exitGateFailed, "\nGate failed: %s.", strings.Join(gates.BelowMinimum, "; "))
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"fairtrial/internal/config"
+	"fairtrial/internal/input"
+	"fairtrial/internal/run"
+	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/catalog"
+	"fairtrial/internal/suite/fresh"
+)
+
+// parsed is a flag whose text a function reads.
+type parsed struct {
+	kind, text string
+	read       func(string) error
+}
+
+func (p *parsed) String() string { return p.text }
+func (p *parsed) Type() string   { return p.kind }
+
+func (p *parsed) Set(text string) error {
+	p.text = text
+	return p.read(strings.TrimSpace(text))
+}
+
+func countFlag(target *int, least, most int) pflag.Value {
+	return &parsed{kind: "N", read: func(text string) (err error) {
+		if *target, err = strconv.Atoi(text); err != nil || *target < least || *target > most {
+			return fmt.Errorf("write a whole number from %d to %d", least, most)
+		}
+		return nil
+	}}
+}
+
+// rateFlag takes 0.8 or 80%.
+func rateFlag(set func(float64)) pflag.Value {
+	return &parsed{kind: "RATE", read: func(text string) error {
+		number, isPercent := strings.CutSuffix(text, "%")
+		rate, err := strconv.ParseFloat(number, 64)
+		if isPercent {
+			rate /= 100
+		}
+		if within := rate >= 0 && rate <= 1; err != nil || !within {
+			return errors.New("write a rate from 0 to 1, such as 0.8, or 80%")
+		}
+		set(rate)
+		return nil
+	}}
+}
+
+func dollarsFlag(target **float64) pflag.Value {
+	return &parsed{kind: "USD", read: func(text string) error {
+		amount, err := strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
+		if within := amount >= 0 && amount < math.MaxFloat64; err != nil || !within {
+			return errors.New("write an amount in US dollars, such as 2.50")
+		}
+		*target = &amount
+		return nil
+	}}
+}
+
+// addFormatFlag makes the first of the formats the default.
+func addFormatFlag(command *cobra.Command, target *string, formats ...string) {
+	*target = formats[0]
+	read := func(text string) error { return input.OneOf(target, text, formats...) }
+	command.Flags().Var(&parsed{kind: "FORMAT", text: *target, read: read}, "format", strings.Join(formats, ", "))
+	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+}
+
+// addServerFlags adds the flags that say where models are.
+func addServerFlags(flags *pflag.FlagSet, target *config.Flags) {
+	flags.StringVarP(&target.File, "config", "c", "", "the configuration `FILE` (default "+config.DefaultFile+", if it is there)")
+	flags.StringVar(&target.BaseURL, "base-url", "", "a server's `URL`; models are then bare ids on it")
+	flags.StringVar(&target.KeyEnv, "key-env", "", "the `VARIABLE` that holds the key for --base-url")
+}
+
+func addModelFlag(flags *pflag.FlagSet, target *config.Flags) {
+	flags.StringArrayVar(&target.Models, "model", nil, "a candidate, as `[NAME=]ENDPOINT/MODEL`, or a configured one's name; repeat for more")
+}
+
+// addJudgeFlags adds what every command that may ask judges takes.
+func addJudgeFlags(flags *pflag.FlagSet, target *config.Flags) {
+	addServerFlags(flags, target)
+	flags.StringArrayVar(&target.Judges, "judge", nil, "a judge, as `[NAME=]ENDPOINT/MODEL`; repeat for more")
+	flags.StringVar(&target.Prices, "prices", "", "a table of prices, as a `FILE` or URL")
+	flags.Var(countFlag(&target.Concurrency, 1, 10_000), "concurrency", "episodes at once (default 16)")
+}
+
+// suiteFlags choose and shape tasks.
+type suiteFlags struct {
+	suite.Options
+	run.Selection
+}
+
+func (f *suiteFlags) addShape(command *cobra.Command) {
+	flags := command.Flags()
+	flags.Uint64Var(&f.Seed, "seed", 0, "the seed `N` of generated suites and of --until-decided's order")
+	flags.Var(countFlag(&f.Limit, 1, suite.MaxTasks), "limit", "only the first N tasks of each suite; for dialogue-fresh, how many to make")
+	flags.Var(countFlag(&f.Turns, fresh.MinTurns, fresh.MaxTurns), "turns", "dialogue-fresh: turns in a dialogue (default 6)")
+	flags.Var(rateFlag(func(rate float64) { f.Mess = rate }), "mess", "dialogue-fresh: how messy the user is, from 0 to 1")
+	flags.StringVar(&f.Split, "split", "", "tau2: the `SPLIT` of tasks (default base)")
+	flags.BoolVar(&f.Solo, "solo", false, "tau2 telecom: the agent works alone, from a ticket")
+	flags.StringVar(&f.Size, "size", "", "bank: `small` for a quick trial")
+	command.ValidArgsFunction = cobra.FixedCompletions(catalog.Bundled(), cobra.ShellCompDirectiveDefault)
+}
+
+func (f *suiteFlags) add(command *cobra.Command) {
+	f.addShape(command)
+	command.Flags().StringArrayVar(&f.Tasks, "task", nil, "only tasks whose id fits this `GLOB`; repeat for more")
+	command.Flags().StringArrayVar(&f.Tags, "tag", nil, "only tasks with this `TAG`; repeat for more")
+}
+
+func (f *suiteFlags) open(names []string, problems *input.Problems) []suite.Suite {
+	f.Count = f.Limit
+	return catalog.Open(names, f.Options, problems)
+}
+
+// gateFlags are the limits that decide a run's exit code, or stop it.
+type gateFlags struct{ maxCost, minPass, maxUnscored *float64 }
+
+func (g *gateFlags) add(flags *pflag.FlagSet) {
+	flags.Var(dollarsFlag(&g.maxCost), "max-cost", "stop, resumably, once this much is spent on all seats")
+	flags.Var(rateFlag(func(rate float64) { g.minPass = &rate }), "min-pass", "exit 1 if a candidate's model rate is below this")
+	flags.Var(rateFlag(func(rate float64) { g.maxUnscored = &rate }), "max-unscored", "exit 3 if more of a candidate's episodes are unscored (default 0)")
+}
+
+// applyTo changes only the limits that were given.
+func (g *gateFlags) applyTo(plan *config.Plan) {
+	plan.MaxCost, plan.MinPass = cmp.Or(g.maxCost, plan.MaxCost), cmp.Or(g.minPass, plan.MinPass)
+	plan.MaxUnscored = *cmp.Or(g.maxUnscored, &plan.MaxUnscored)
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"fairtrial/internal/config"
+	"fairtrial/internal/input"
+	"fairtrial/internal/run"
+)
+
+// gradingFlags are shared by grade and regrade.
+type gradingFlags struct {
+	config config.Flags
+	suites suiteFlags
+	gates  gateFlags
+	out    string
+}
+
+func (f *gradingFlags) add(command *cobra.Command) {
+	addJudgeFlags(command.Flags(), &f.config)
+	f.suites.addShape(command)
+	f.gates.add(command.Flags())
+	command.Flags().StringVar(&f.out, "out", "", "the `RUN` file to make; it is never overwritten (default under runs/)")
+}
+
+// newTrial takes only the judges from the configuration: no candidate is called.
+func (f *gradingFlags) newTrial(ctx context.Context, env *Env) *run.Trial {
+	problems := new(input.Problems)
+	plan := config.Load(f.config, problems)
+	plan.Candidates, plan.User, plan.Comparing, plan.Version = nil, nil, "", version()
+	plan.FillPrices(ctx, env.Getenv, problems)
+	f.gates.applyTo(plan)
+	return &run.Trial{Plan: plan, Getenv: env.Getenv, Problems: problems}
+}
+
+func gradeCommand(env *Env) *cobra.Command {
+	var f gradingFlags
+	var transcripts string
+	command := &cobra.Command{
+		Use:   "grade SUITE... --transcripts FILE",
+		Short: "Grade conversations made elsewhere",
+		Args:  arguments(1, -1),
+		RunE: func(command *cobra.Command, names []string) error {
+			trial, path := f.newTrial(command.Context(), env), outPath(f.out)
+			conversations := run.ReadTranscripts(transcripts, trial.Problems)
+			trial.Suites = f.suites.open(names, trial.Problems)
+			if err := trial.CreateToGrade(path, conversations, nil); err != nil {
+				return err
+			}
+			return finishRun(command.Context(), env, path, finishing{})
+		},
+	}
+	f.add(command)
+	command.Flags().StringVar(&transcripts, "transcripts", "", "a `FILE` of JSON Lines with candidate, task and messages")
+	_ = command.MarkFlagRequired("transcripts") // the flag exists
+	return command
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"fairtrial/internal/config"
+	"fairtrial/internal/run"
+	"fairtrial/internal/store"
+)
+
+func regradeCommand(env *Env) *cobra.Command {
+	var f gradingFlags
+	command := &cobra.Command{
+		Use:   "regrade RUN [SUITE...]",
+		Short: "Grade a run's episodes again, with new checks or judges",
+		Long: "Grade a run's episodes again, into a new run file. No candidate is called.\n\n" +
+			"SUITE gives new checks; without it the stored ones are used. --judge or the configuration\n" +
+			"gives new judges; without any, the run's own sit, and their stored verdicts are reused.",
+		Args: arguments(1, -1),
+		RunE: func(command *cobra.Command, args []string) error {
+			trial, path := f.newTrial(command.Context(), env), outPath(f.out)
+			err := withRun(args[0], func(earlier *store.File) error { return f.regrade(trial, earlier, args[1:], path) })
+			if err != nil {
+				return err
+			}
+			return finishRun(command.Context(), env, path, finishing{})
+		},
+	}
+	f.add(command)
+	return command
+}
+
+func (f *gradingFlags) regrade(trial *run.Trial, earlier *store.File, suiteNames []string, path string) error {
+	var stored config.Plan
+	notes, err := earlier.Notes()
+	if err = errors.Join(err, earlier.Plan(&stored)); err != nil {
+		return err
+	}
+	plan := trial.Plan
+	plan.Candidates, plan.Comparing, plan.Audit = stored.Candidates, stored.Comparing, stored.Audit
+	if len(plan.Judges) == 0 {
+		plan.Judges, plan.Endpoints = stored.Judges, stored.Endpoints
+	} else if stored.Endpoints != nil {
+		maps.Copy(stored.Endpoints, plan.Endpoints)
+		plan.Endpoints = stored.Endpoints
+	}
+	if len(suiteNames) > 0 {
+		f.suites.Seed = cmp.Or(f.suites.Seed, stored.Seed)
+		trial.Suites = f.suites.open(suiteNames, trial.Problems)
+	} else if trial.Suites, err = run.StoredSuites(earlier, trial.Problems); err != nil {
+		return err
+	}
+	ofCandidates := slices.DeleteFunc(notes, func(note store.Note) bool { return note.Kind != store.StackNote && note.Kind != store.AdjustmentNote })
+	return trial.CreateToGrade(path, run.StoredConversations(earlier, trial.Problems), ofCandidates)
+}

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"fairtrial/internal/config"
+	"fairtrial/internal/input"
+	"fairtrial/internal/run"
+	"fairtrial/internal/store"
+)
+
+type resumeFlags struct {
+	gates         gateFlags
+	concurrency   int
+	retryUnscored bool
+	noMaxCost     bool
+	acceptStack   bool
+}
+
+func resumeCommand(env *Env) *cobra.Command {
+	var f resumeFlags
+	command := &cobra.Command{
+		Use:   "resume RUN",
+		Short: "Finish a run, repeating no stored exchange",
+		Args:  arguments(1, 1),
+		RunE: func(command *cobra.Command, args []string) error {
+			prepare := func(file *store.File, plan *config.Plan) error { return f.prepare(env, file, plan) }
+			return finishRun(command.Context(), env, args[0], finishing{prepare: prepare, acceptStack: f.acceptStack})
+		},
+	}
+	flags := command.Flags()
+	f.gates.add(flags)
+	flags.BoolVar(&f.retryUnscored, "retry-unscored", false, "also try the unscored episodes again; the last try counts, and earlier ones are kept")
+	flags.BoolVar(&f.noMaxCost, "no-max-cost", false, "lift the run's --max-cost")
+	flags.BoolVar(&f.acceptStack, "accept-stack", false, "go on although a candidate's server, model or template has changed, and record that")
+	flags.Var(countFlag(&f.concurrency, 1, 10_000), "concurrency", "episodes at once (default as before)")
+	return command
+}
+
+func (f *resumeFlags) prepare(env *Env, file *store.File, plan *config.Plan) error {
+	f.gates.applyTo(plan)
+	if plan.Concurrency = cmp.Or(f.concurrency, plan.Concurrency); f.noMaxCost {
+		plan.MaxCost = nil
+	}
+	problems := new(input.Problems)
+	plan.CheckMachine(env.Getenv, problems)
+	if run.CheckBudget(plan, problems); problems.Count() > 0 {
+		return problems
+	}
+	err := file.SetPlan(plan)
+	if err == nil && f.retryUnscored {
+		err = run.ReopenUnscored(file, plan)
+	}
+	if err != nil {
+		return stoppedBy(err, file.Path)
+	}
+	return nil
+}

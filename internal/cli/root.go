@@ -1,0 +1,123 @@
+// Package cli has one file for each command: flags in, text out.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"fairtrial/internal/terminal"
+)
+
+// Env is all that a command takes from its process.
+type Env struct {
+	Args           []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+}
+
+// The exit codes.
+const (
+	exitGateFailed  = 1
+	exitBadInput    = 2
+	exitIncomplete  = 3
+	exitInterrupted = 130
+)
+
+// exitError is an ending with a code of its own. Any other error is bad input.
+type exitError struct {
+	code    int
+	message string
+}
+
+func (e *exitError) Error() string { return e.message }
+
+func exit(code int, format string, args ...any) error {
+	return &exitError{code, fmt.Sprintf(format, args...)}
+}
+
+// Run carries out a command line and returns its exit code.
+func Run(ctx context.Context, env Env) int {
+	root := newRoot(&env)
+	root.SetArgs(append([]string{}, env.Args...))
+	root.SetIn(env.Stdin)
+	root.SetOut(env.Stdout)
+	root.SetErr(env.Stderr)
+	err := root.ExecuteContext(ctx)
+	ending, hasCode := errors.AsType[*exitError](err)
+	switch {
+	case err == nil:
+		return 0
+	case hasCode:
+	case ctx.Err() != nil:
+		ending = &exitError{exitInterrupted, "Interrupted."}
+	default:
+		ending = &exitError{exitBadInput, err.Error()}
+	}
+	env.say("%s", ending.message)
+	return ending.code
+}
+
+func newRoot(env *Env) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "fairtrial",
+		Short:         "Find out which model, on which server, should run your agent",
+		Example:       "  fairtrial run dialogue --model ollama/qwen3:8b --model ollama/gemma3:12b",
+		Version:       version(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(
+		runCommand(env), resumeCommand(env), reportCommand(env), exportCommand(env), showCommand(env),
+		regradeCommand(env), gradeCommand(env), compareCommand(env), validateCommand(env), versionCommand(env),
+	)
+	return root
+}
+
+func usageError(command *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nusage: %s (see --help)", err, command.UseLine())
+}
+
+// arguments allows from least to most arguments; a negative most allows any number.
+func arguments(least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return usageError(command, errors.New("an argument is missing"))
+		case most >= 0 && len(args) > most:
+			return usageError(command, fmt.Errorf("unexpected argument %q", args[most]))
+		}
+		return nil
+	}
+}
+
+// say writes a message to standard error.
+func (e *Env) say(format string, args ...any) {
+	(&terminal.Printer{Out: e.Stderr}).Line(format, args...)
+}
+
+// printer writes results to standard output.
+func (e *Env) printer() *terminal.Printer {
+	return &terminal.Printer{Out: e.Stdout, Color: e.isTerminal(e.Stdout) && e.Getenv("NO_COLOR") == ""}
+}
+
+func (e *Env) isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && e.Getenv("TERM") != "dumb"
+}
+
+// shellWord quotes text for a command that the user is told to run.
+func shellWord(text string) string {
+	if !strings.ContainsAny(text, " \t\n'\"`$&|;<>()*?[]{}#~!") {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

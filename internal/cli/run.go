@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"fairtrial/internal/config"
+	"fairtrial/internal/input"
+	"fairtrial/internal/run"
+	"fairtrial/internal/suite/catalog"
+)
+
+type runFlags struct {
+	config       config.Flags
+	suites       suiteFlags
+	gates        gateFlags
+	out          string
+	untilDecided bool
+	audit        bool
+	dryRun       bool
+}
+
+func runCommand(env *Env) *cobra.Command {
+	var f runFlags
+	command := &cobra.Command{
+		Use:   "run SUITE...",
+		Short: "Run a trial and print the report",
+		Long: "Run a trial and print the report.\n\nSUITE is a file, a folder, a bundled suite (" + strings.Join(catalog.Bundled(), ", ") +
+			"),\nbfcl:DATA_FOLDER or tau2:DOMAIN_FOLDER.",
+		Example: "  fairtrial run dialogue --model ollama/qwen3:8b --model ollama/gemma3:12b\n" +
+			"  fairtrial run my-suite.yaml --base-url http://127.0.0.1:8080/v1 --model my-model",
+		Args: arguments(1, -1),
+		RunE: func(command *cobra.Command, names []string) error { return f.run(command.Context(), env, names) },
+	}
+	flags := command.Flags()
+	addModelFlag(flags, &f.config)
+	addJudgeFlags(flags, &f.config)
+	f.suites.add(command)
+	f.gates.add(flags)
+	flags.StringVar(&f.out, "out", "", "the `RUN` file to make; it is never overwritten (default under runs/)")
+	flags.StringVar(&f.config.User, "user", "", "the model that plays a simulated user, as `[NAME=]ENDPOINT/MODEL`")
+	flags.Var(countFlag(&f.config.Repeats, 1, 10_000), "repeats", "times that each task is run (default 1)")
+	flags.StringSliceVar(&f.config.Protocols, "protocol", nil, "try each model with this `LIST` of native, hinted, text, constrained")
+	flags.StringSliceVar(&f.config.Modes, "mode", nil, "try each model with this `LIST` of loop, single-shot")
+	flags.StringVar(&f.config.Comparing, "comparing", "", "`models` on one interface, or stacks (default models, where that is true)")
+	flags.BoolVar(&f.untilDecided, "until-decided", false, "run tasks in seeded random order, and stop once the leader is established")
+	flags.BoolVar(&f.audit, "audit", false, "have the judges flag failed episodes in which the simulated user left its instructions")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "check everything and estimate calls and cost, sending nothing")
+	return command
+}
+
+func (f *runFlags) run(ctx context.Context, env *Env, names []string) error {
+	problems := new(input.Problems)
+	plan := config.Load(f.config, problems)
+	plan.Seed, plan.UntilDecided, plan.Audit, plan.Version = f.suites.Seed, f.untilDecided, plan.Audit || f.audit, version()
+	f.gates.applyTo(plan)
+	checkPlan(plan, problems)
+	plan.FillPrices(ctx, env.Getenv, problems)
+	trial := &run.Trial{Plan: plan, Suites: f.suites.open(names, problems), Selection: f.suites.Selection, Getenv: env.Getenv, Problems: problems}
+	if f.dryRun {
+		return printEstimate(env, trial)
+	}
+	path := outPath(f.out)
+	if err := trial.Create(path); err != nil {
+		return err
+	}
+	return finishRun(ctx, env, path, finishing{})
+}
+
+func checkPlan(plan *config.Plan, problems *input.Problems) {
+	switch {
+	case len(plan.Candidates) == 0 && problems.Count() == 0:
+		problems.Add("--model", "name a candidate, as in --model ollama/qwen3:8b, or list `candidates` in %s", config.DefaultFile)
+	case plan.UntilDecided && len(plan.Candidates) == 1:
+		problems.Add("--until-decided", "it needs two candidates or more")
+	}
+	if plan.Audit && len(plan.Judges) == 0 {
+		problems.Add("--audit", "it needs a judge; name one with --judge ENDPOINT/MODEL")
+	}
+}
+
+// outPath names a new file under runs/ when the user gave none.
+func outPath(given string) string {
+	stamp := time.Now().Format("2006-01-02-150405")
+	for number := 1; given == ""; number++ {
+		path := filepath.Join("runs", fmt.Sprintf("%s-%d.db", stamp, number))
+		if _, err := os.Lstat(path); err != nil {
+			return path
+		}
+	}
+	return given
+}

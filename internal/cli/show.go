@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/input"
+	"fairtrial/internal/report"
+	"fairtrial/internal/run"
+	"fairtrial/internal/store"
+)
+
+type showFlags struct{ failed, reasoning bool }
+
+func showCommand(env *Env) *cobra.Command {
+	var f showFlags
+	command := &cobra.Command{
+		Use:   "show RUN [CANDIDATE [TASK]]",
+		Short: "Print transcripts, with why each failed",
+		Long:  "Print transcripts, with why each failed. CANDIDATE and TASK may hold * and ?.",
+		Args:  arguments(1, 3),
+		RunE: func(_ *cobra.Command, args []string) error {
+			args = append(args, "*", "*")
+			return withRun(args[0], func(file *store.File) error { return f.show(env, file, args[1], args[2]) })
+		},
+	}
+	command.Flags().BoolVar(&f.failed, "failed", false, "only episodes that failed or are unscored")
+	command.Flags().BoolVar(&f.reasoning, "reasoning", false, "also print the models' reasoning")
+	return command
+}
+
+func (f *showFlags) show(env *Env, file *store.File, candidate, task string) error {
+	isCandidate, isTask := run.Glob(candidate), run.Glob(task)
+	var candidates, tasks []string
+	found := false
+	want := func(e *store.Episode) bool {
+		if !slices.Contains(candidates, e.Candidate) {
+			candidates = append(candidates, e.Candidate)
+		}
+		if !isCandidate(e.Candidate) {
+			return false
+		}
+		tasks = append(tasks, e.TaskName)
+		return isTask(e.TaskName) || isTask(e.Suite+"/"+e.TaskName)
+	}
+	out := env.printer()
+	err := file.EachEpisode(want, func(e *store.Episode) error {
+		if found = true; !f.failed || e.Status != chat.Passed {
+			report.WriteEpisode(out, e, f.reasoning)
+		}
+		return out.Err()
+	})
+	switch {
+	case err != nil || found:
+		return err
+	case len(candidates) == 0:
+		env.say("No episode of %s has finished yet.", file.Path)
+		return nil
+	case len(tasks) == 0:
+		return fmt.Errorf("no finished episode has the candidate %q; %s", candidate, input.Suggest(candidate, candidates))
+	}
+	return fmt.Errorf("no finished episode has the task %q; %s", task, input.Suggest(task, slices.Compact(tasks)))
+}

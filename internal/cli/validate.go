@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"fairtrial/internal/config"
+	"fairtrial/internal/input"
+	"fairtrial/internal/report"
+	"fairtrial/internal/run"
+)
+
+type validateFlags struct {
+	config config.Flags
+	suites suiteFlags
+	format string
+}
+
+func validateCommand(env *Env) *cobra.Command {
+	var f validateFlags
+	command := &cobra.Command{
+		Use:   "validate SUITE...",
+		Short: "Prove that each task's reference passes, and that stale answers and an idle agent fail",
+		Long: "Prove that each task's reference passes, and that stale answers and an idle agent fail.\n\n" +
+			"With --judge, or -c and a file with judges, also test whether each judge can tell the\nreference answers from the stale ones.",
+		Args: arguments(1, -1),
+		RunE: func(command *cobra.Command, names []string) error { return f.validate(command.Context(), env, names) },
+	}
+	addJudgeFlags(command.Flags(), &f.config)
+	f.suites.add(command)
+	addFormatFlag(command, &f.format, "text", "json")
+	return command
+}
+
+func (f *validateFlags) validate(ctx context.Context, env *Env, names []string) error {
+	problems := new(input.Problems)
+	plan := &config.Plan{Concurrency: 16}
+	if len(f.config.Judges) > 0 || f.config.File != "" { // no judge is paid for unasked
+		plan = config.Load(f.config, problems)
+		plan.Candidates, plan.User = nil, nil
+		plan.CheckMachine(env.Getenv, problems)
+	}
+	trial := &run.Trial{Plan: plan, Suites: f.suites.open(names, problems), Selection: f.suites.Selection, Getenv: env.Getenv, Problems: problems}
+	validation := report.NewValidation(plan.Judges)
+	if err := trial.Prove(ctx, validation.Add); err != nil {
+		return err
+	}
+	var err error
+	if f.format == "json" {
+		err = report.WriteJSON(env.Stdout, validation)
+	} else {
+		err = report.WriteText(env.printer(), validation.Sections())
+	}
+	if err == nil && !validation.Sound() {
+		return exit(exitGateFailed, "\nGate failed: the suite or a judge does not tell right answers from wrong ones.")
+	}
+	return err
+}

@@ -1,0 +1,133 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"fairtrial/internal/store"
+)
+
+// Change is a paired comparison of two runs. In each comparison A is the later run.
+type Change struct {
+	Format      int          `json:"format"`
+	Comparisons []Comparison `json:"comparisons"`
+	Flips       []Flip       `json:"flips"`
+	// Unpaired counts the later run's tasks that the earlier lacks, or asked differently.
+	Unpaired  int  `json:"unpaired"`
+	Regressed bool `json:"regressed"`
+
+	stacks []Section
+}
+
+// Flip is a task whose pass rate changed.
+type Flip struct {
+	Candidate string  `json:"candidate"`
+	Suite     string  `json:"suite"`
+	Task      string  `json:"task"`
+	Before    float64 `json:"before"`
+	After     float64 `json:"after"`
+}
+
+// pairResults pairs results by suite and candidate. Two runs of one candidate
+// each, or of one suite each, are paired whatever the names.
+func pairResults(before, after *Summary) (pairs [][2]*Result) {
+	loneCandidates := len(before.Plan.Candidates) == 1 && len(after.Plan.Candidates) == 1
+	loneSuites := len(before.Suites) == 1 && len(after.Suites) == 1
+	for _, later := range after.Results {
+		for _, earlier := range before.Results {
+			if (loneSuites || earlier.Suite == later.Suite) && (loneCandidates || earlier.Candidate == later.Candidate) {
+				pairs = append(pairs, [2]*Result{earlier, later})
+			}
+		}
+	}
+	return pairs
+}
+
+// Compare tests whether the later run is worse than the earlier.
+func Compare(before, after *Summary) (*Change, error) {
+	change := &Change{Format: Format, Flips: []Flip{}, stacks: stackChanges(before, after)}
+	families := make([][]Comparison, len(metrics))
+	for _, pair := range pairResults(before, after) {
+		tasks, earlier, later := change.pairTasks(before, after, pair)
+		for i, m := range metrics {
+			names := Comparison{Suite: later.Suite, A: later.Candidate, B: earlier.Candidate, Metric: m.name}
+			families[i] = appendComparison(families[i], names, m.of(later), m.of(earlier))
+		}
+		change.addFlips(tasks, earlier, later)
+	}
+	for _, family := range families {
+		change.Comparisons = append(change.Comparisons, decide(family)...)
+	}
+	if len(change.Comparisons) == 0 {
+		return nil, errors.New("the runs share no scored task of the same candidate; they need the same suite, and the same candidate names or one candidate each")
+	}
+	change.Regressed = slices.ContainsFunc(change.Comparisons, func(c Comparison) bool { return c.Decided && c.Difference < 0 })
+	return change, nil
+}
+
+func (s *Summary) tasksOf(suiteName string) []store.TaskSummary {
+	return slices.DeleteFunc(slices.Clone(s.Tasks), func(task store.TaskSummary) bool { return task.Suite != suiteName })
+}
+
+// pairTasks narrows both results to the tasks that asked the same in both runs.
+func (c *Change) pairTasks(before, after *Summary, pair [2]*Result) (names []string, earlier, later *Result) {
+	earlier, later = new(*pair[0]), new(*pair[1])
+	earlier.byTask, later.byTask = nil, nil
+	position := map[[2]string]int{}
+	for i, task := range before.tasksOf(earlier.Suite) {
+		position[[2]string{task.Name, task.Digest}] = i
+	}
+	for i, task := range after.tasksOf(later.Suite) {
+		j, same := position[[2]string{task.Name, task.Digest}]
+		if !same {
+			c.Unpaired++
+			continue
+		}
+		names, earlier.byTask, later.byTask = append(names, task.Name), append(earlier.byTask, pair[0].byTask[j]), append(later.byTask, pair[1].byTask[i])
+	}
+	return names, earlier, later
+}
+
+func (c *Change) addFlips(tasks []string, earlier, later *Result) {
+	for i, task := range tasks {
+		if was, is := share(earlier.byTask[i].model), share(later.byTask[i].model); was != nil && is != nil && *was != *is {
+			c.Flips = append(c.Flips, Flip{later.Candidate, later.Suite, task, *was, *is})
+		}
+	}
+}
+
+// Sections shows what changed in the stack before it shows any score.
+func (c *Change) Sections() []Section {
+	scores := Section{Title: "The second run against the first, task by task", Table: [][]string{{"Candidate", "On", "Tasks", "Better", "Worse", "Points", "Holm p", "Verdict"}}}
+	for _, comparison := range c.Comparisons {
+		verdict := comparison.verdict()
+		if comparison.Decided {
+			verdict = map[bool]string{true: "improvement", false: "regression"}[comparison.Difference > 0]
+		}
+		scores.Table = append(scores.Table, []string{
+			comparison.A + " on " + comparison.Suite, comparison.Metric, strconv.Itoa(comparison.Tasks), strconv.Itoa(comparison.AWins),
+			strconv.Itoa(comparison.BWins), points(comparison.Difference), probability(comparison.PAdjusted), verdict,
+		})
+	}
+	if c.Unpaired > 0 {
+		scores.Text = []string{fmt.Sprintf("Left out: %s that the first run lacks or asked differently.", plural(c.Unpaired, "task"))}
+	}
+	return slices.Concat(c.stacks, []Section{scores}, c.flipSection())
+}
+
+func (c *Change) flipSection() []Section {
+	const shown = 100
+	if len(c.Flips) == 0 {
+		return nil
+	}
+	flips := Section{Title: "Tasks that flipped", Table: [][]string{{"Task", "Candidate", "Passed before", "Passed after"}}}
+	for _, flip := range c.Flips[:min(len(c.Flips), shown)] {
+		flips.Table = append(flips.Table, []string{flip.Suite + "/" + flip.Task, flip.Candidate, percent(flip.Before), percent(flip.After)})
+	}
+	if len(c.Flips) > shown {
+		flips.Text = []string{fmt.Sprintf("%d more are in --format json.", len(c.Flips)-shown)}
+	}
+	return []Section{flips}
+}

@@ -1,0 +1,103 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/grade"
+	"fairtrial/internal/store"
+)
+
+// exportLine is one episode. Unknown values are null, never left out.
+type exportLine struct {
+	Format    int         `json:"format"`
+	Candidate string      `json:"candidate"`
+	Suite     string      `json:"suite"`
+	Task      string      `json:"task"`
+	Repeat    int         `json:"repeat"`
+	Status    chat.Status `json:"status"`
+	Fault     *chat.Fault `json:"fault"`
+	End       chat.End    `json:"end"`
+	Rescued   bool        `json:"rescued"`
+
+	Reason       string `json:"reason,omitempty"`
+	Forfeit      bool   `json:"forfeit,omitempty"`
+	Truncated    []int  `json:"truncated,omitempty"`
+	Compactions  int    `json:"compactions,omitempty"`
+	EarlierTries int    `json:"earlier_tries,omitempty"`
+	Log          string `json:"log,omitempty"`
+
+	Messages    []chat.Message     `json:"messages"`
+	Exchanges   []exportExchange   `json:"exchanges"`
+	Checks      []grade.Result     `json:"checks"`
+	Verdicts    []grade.Verdict    `json:"verdicts"`
+	JudgeFaults []grade.JudgeFault `json:"judge_faults,omitempty"`
+	Audit       *grade.Audit       `json:"audit,omitempty"`
+}
+
+type exportExchange struct {
+	Seat       chat.Seat    `json:"seat"`
+	By         string       `json:"by"`
+	Attempt    int          `json:"attempt"`
+	Outcome    chat.Outcome `json:"outcome"`
+	HTTPStatus *int         `json:"http_status"`
+	Error      *string      `json:"error"`
+	Text       string       `json:"text"`
+	Reasoning  string       `json:"reasoning"`
+	Calls      []exportCall `json:"calls"`
+	Usage      *chat.Usage  `json:"usage"`
+	CostUSD    *float64     `json:"cost_usd"`
+	TTFT       *float64     `json:"ttft_ms"`
+	TTFA       *float64     `json:"ttfa_ms"`
+	E2E        float64      `json:"e2e_ms"`
+	Adjustment string       `json:"adjustment,omitempty"`
+	Provider   string       `json:"provider,omitempty"`
+	Raw        string       `json:"raw,omitempty"`
+}
+
+// exportCall has its arguments as an object, or as a string if they were not one.
+type exportCall struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// Export writes each finished episode as a line of JSON.
+func Export(out io.Writer, file *store.File) error {
+	return file.EachEpisode(nil, func(e *store.Episode) error {
+		line := exportLine{
+			Format: Format, Candidate: e.Candidate, Suite: e.Suite, Task: e.TaskName, Repeat: e.Repeat,
+			Status: e.Status, Fault: unlessZero(e.Fault), End: e.End, Rescued: e.Rescued,
+			Reason: e.Reason, Forfeit: e.Forfeit, Truncated: e.Truncated, Compactions: e.Compactions, EarlierTries: e.EarlierTries, Log: e.Log,
+			Messages: orEmpty(e.Messages), Exchanges: []exportExchange{}, Checks: orEmpty(e.Checks), Verdicts: orEmpty(e.Verdicts),
+			JudgeFaults: e.JudgeFaults, Audit: e.Audit,
+		}
+		for i := range e.Exchanges {
+			line.Exchanges = append(line.Exchanges, exported(&e.Exchanges[i]))
+		}
+		return writeJSON(out, line, "")
+	})
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+func exported(e *chat.Exchange) exportExchange {
+	exchange := exportExchange{
+		Seat: e.Seat, By: e.By, Attempt: e.Attempt, Outcome: e.Outcome, HTTPStatus: unlessZero(e.HTTPStatus), Error: unlessZero(e.Error),
+		Text: e.Text, Reasoning: e.Reasoning, Calls: []exportCall{}, Usage: e.Usage, CostUSD: e.CostUSD,
+		TTFT: e.TTFT, TTFA: e.TTFA, E2E: e.E2E, Adjustment: e.Adjustment, Provider: e.Provider, Raw: e.Raw,
+	}
+	for _, call := range e.Calls {
+		arguments := json.RawMessage(call.Arguments)
+		if !call.WellFormed() {
+			arguments = chat.JSON(call.Arguments)
+		}
+		exchange.Calls = append(exchange.Calls, exportCall{call.Name, arguments})
+	}
+	return exchange
+}

@@ -1,0 +1,75 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"fairtrial/internal/stats"
+)
+
+// dash stands for a figure that is unknown.
+const dash = "–"
+
+// percent never rounds to none or all what is not.
+func percent(rate float64) string {
+	if rounded := math.Round(100 * rate); (rounded == 0 || rounded == 100) && math.Abs(100*rate-rounded) > 1e-6 {
+		return fmt.Sprintf("%.1f%%", min(max(100*rate, 0.1), 99.9))
+	}
+	return fmt.Sprintf("%.0f%%", 100*rate)
+}
+
+// known formats a figure, or gives the dash.
+func known[T any](figure *T, format func(T) string) string {
+	if figure == nil {
+		return dash
+	}
+	return format(*figure)
+}
+
+func interval(e stats.Estimate) string {
+	return fmt.Sprintf("%s (%.0f–%.0f)", percent(e.Value), 100*e.Low, 100*e.High)
+}
+
+func points(difference float64) string { return fmt.Sprintf("%+.0f", 100*difference) }
+
+func twoPlaces(value float64) string { return fmt.Sprintf("%.2f", value) }
+
+func probability(p float64) string {
+	if p < 0.001 {
+		return "<0.001"
+	}
+	return strconv.FormatFloat(p, 'g', 2, 64)
+}
+
+func duration(milliseconds float64) string {
+	switch {
+	case milliseconds < 10:
+		return fmt.Sprintf("%.1f ms", milliseconds)
+	case milliseconds < 1000:
+		return fmt.Sprintf("%.0f ms", milliseconds)
+	}
+	return fmt.Sprintf("%.1f s", milliseconds/1000)
+}
+
+func spread(s Spread) string { return duration(s.P50) + " / " + duration(s.P95) }
+
+// Dollars shows three significant digits, and at least cents.
+func Dollars(amount *float64) string {
+	return known(amount, func(usd float64) string {
+		if usd <= 0 {
+			return "$0"
+		}
+		return fmt.Sprintf("$%.*f", max(2, 2-int(math.Floor(math.Log10(usd)))), usd)
+	})
+}
+
+func plural(count int, noun string) string {
+	if stem, endsInY := strings.CutSuffix(noun, "y"); count != 1 && endsInY {
+		noun = stem + "ies"
+	} else if count != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}

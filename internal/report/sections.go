@@ -1,0 +1,201 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/stats"
+	"fairtrial/internal/suite"
+)
+
+// Sections is the whole report, ending with the pick.
+func (s *Summary) Sections() (sections []Section) {
+	for _, info := range s.Suites {
+		sections = append(sections, s.SuiteSections(info)...)
+	}
+	return slices.Concat(sections, s.agreementSection(), s.spendSection(), s.stackSections(), s.warningSection(), s.pickSections())
+}
+
+// SuiteSections are the tables of one suite.
+func (s *Summary) SuiteSections(info suite.Info) []Section {
+	results := s.ResultsOf(info.Name)
+	if len(results) == 0 {
+		return nil
+	}
+	return slices.Concat(
+		s.scoreSection(info, results), failureSection(results), s.timeSection(results), costSection(results), tagSection(results),
+		s.toolSections(results), judgeSection(results), comparisonSection(s.Comparisons, info.Name),
+	)
+}
+
+func (s *Summary) scoreSection(info suite.Info, results []*Result) []Section {
+	rate := func(of func(*Result) string) func(*Result) string {
+		return func(r *Result) string {
+			if r.ModelRate == nil {
+				return "not measured"
+			}
+			return of(r)
+		}
+	}
+	t := newSideBySide(results)
+	t.row("Model rate (95% interval)", rate(func(r *Result) string { return known(r.ModelRate, interval) }))
+	t.row("Served rate", rate(func(r *Result) string { return known(r.ServedRate, interval) }))
+	t.row("Idle agent would score", func(r *Result) string { return known(r.IdleRate, percent) })
+	t.row("On tasks needing action", func(r *Result) string { return known(r.ActionRate, interval) })
+	t.row("Passed / failed / unscored", func(r *Result) string { return fmt.Sprintf("%d / %d / %d", r.Passed, r.Failed, r.Unscored) })
+	t.row("Checks passed", func(r *Result) string {
+		return known(r.Checks, func(c Checks) string { return fmt.Sprintf("%d/%d", c.Passed, c.Total) })
+	})
+	t.row("Judged complete", func(r *Result) string { return known(r.Judged, completion) })
+	for _, k := range reliabilityRows(s.Plan.Repeats) {
+		t.row(fmt.Sprintf("pass^%d / pass@%[1]d", k), func(r *Result) string {
+			if k > len(r.PassHatK) {
+				return dash
+			}
+			return percent(r.PassHatK[k-1]) + " / " + percent(r.PassAtK[k-1])
+		})
+	}
+	title := fmt.Sprintf("%s: %s × %s", info.Name, plural(len(results[0].byTask), "task"), plural(s.Plan.Repeats, "repeat"))
+	return t.section(title, info.Notes...)
+}
+
+// reliabilityRows thins out many repeats; the JSON report has every k.
+func reliabilityRows(repeats int) (ks []int) {
+	for k := 2; k <= repeats; k++ {
+		if powerOfTwo := k&(k-1) == 0; k <= 4 || powerOfTwo || k == repeats {
+			ks = append(ks, k)
+		}
+	}
+	return ks
+}
+
+func countCell(count int) string {
+	if count == 0 {
+		return dash
+	}
+	return strconv.Itoa(count)
+}
+
+// countRows adds a row for each key that is not among those that mean all is well.
+func countRows[K ~string](t *sideBySide, label string, of func(*Result) map[K]int, fine ...K) {
+	for _, key := range keysOf(t.results, of) {
+		if !slices.Contains(fine, key) {
+			t.row(fmt.Sprintf(label, key), func(r *Result) string { return countCell(of(r)[key]) })
+		}
+	}
+}
+
+func failureSection(results []*Result) []Section {
+	t := newSideBySide(results)
+	countRows(t, "Episodes: %s", func(r *Result) map[string]int { return r.FailureKinds })
+	countRows(t, "Ended by %s", func(r *Result) map[chat.End]int { return r.Ends }, chat.Finished, chat.Faulted)
+	countRows(t, "Unscored, fault %s", func(r *Result) map[chat.Fault]int { return r.Faults })
+	countRows(t, "Replies: %s", func(r *Result) map[chat.Outcome]int { return r.Outcomes }, chat.Answered, chat.Called)
+	t.row("Episodes rescued", func(r *Result) string { return countCell(r.Rescued) })
+	t.row("Episodes compacted", func(r *Result) string { return countCell(r.Compacted) })
+	t.row("Failures where the simulated user strayed", func(r *Result) string {
+		return known(r.Audit, func(a Audit) string { return fmt.Sprintf("%d of %d", a.Strayed, a.Audited) })
+	})
+	return t.section("What went wrong")
+}
+
+func (s *Summary) timeSection(results []*Result) []Section {
+	t := newSideBySide(results)
+	t.row("First output (TTFT)", func(r *Result) string { return known(r.Latency.TTFT, spread) })
+	t.row("First answer (TTFA)", func(r *Result) string { return known(r.Latency.TTFA, spread) })
+	t.row("Whole reply", func(r *Result) string { return known(r.Latency.E2E, spread) })
+	t.row("Whole episode", func(r *Result) string { return known(r.Latency.Episode, spread) })
+	t.row("Replies / episodes timed", func(r *Result) string {
+		return known(r.Latency.E2E, func(e Spread) string { return fmt.Sprintf("%d / %d", e.N, cmp.Or(r.Latency.Episode, &Spread{}).N) })
+	})
+	return t.section(fmt.Sprintf("Time, p50 / p95, with up to %s at once", plural(s.Plan.Concurrency, "episode")))
+}
+
+func costSection(results []*Result) []Section {
+	cost := func(of func(Cost) *float64) func(*Result) string {
+		return func(r *Result) string { return known(r.Cost, func(c Cost) string { return Dollars(of(c)) }) }
+	}
+	t := newSideBySide(results)
+	t.row("Total", cost(func(c Cost) *float64 { return &c.Total }))
+	t.row("Per episode", cost(func(c Cost) *float64 { return &c.PerEpisode }))
+	t.row("Per passed episode", cost(func(c Cost) *float64 { return c.PerPass }))
+	t.row("Saved by caching", cost(func(c Cost) *float64 { return unlessZero(c.Saved) }))
+	return t.section("Cost of the candidate alone, retries included")
+}
+
+func (r *Result) tag(name string) *Tag {
+	if i := slices.IndexFunc(r.Tags, func(tag Tag) bool { return tag.Tag == name }); i >= 0 {
+		return &r.Tags[i]
+	}
+	return &Tag{}
+}
+
+// mostTags keeps a suite with a tag on every task from flooding the terminal.
+const mostTags = 40
+
+func tagSection(results []*Result) []Section {
+	t := newSideBySide(results)
+	tags := results[0].Tags
+	for _, tag := range tags[:min(len(tags), mostTags)] {
+		t.row(tag.Tag, func(r *Result) string {
+			own := r.tag(tag.Tag)
+			text := known(own.ModelRate, func(stats.Estimate) string {
+				return fmt.Sprintf("%s (%d/%d)", percent(own.ModelRate.Value), own.Passed, own.Scored)
+			})
+			if own.ModelRate != nil && own.ServedRate.Value != own.ModelRate.Value {
+				text += "\nserved " + percent(own.ServedRate.Value)
+			}
+			if own.Latency.Episode != nil {
+				text += "\n" + spread(*own.Latency.Episode)
+			}
+			return text
+		})
+	}
+	if len(tags) > mostTags {
+		return t.section(tagTitle, fmt.Sprintf("%d more tags are in --format json.", len(tags)-mostTags))
+	}
+	return t.section(tagTitle)
+}
+
+const tagTitle = "By tag: model rate, and episode time p50 / p95"
+
+func (s *Summary) spendSection() []Section {
+	table := [][]string{{"Seat", "Model", "Requests", "Tokens in", "Tokens out", "Cost"}}
+	worthShowing := false
+	for _, spend := range s.Spend {
+		worthShowing = worthShowing || spend.USD != nil || spend.Seat == chat.JudgeSeat || spend.Seat == chat.UserSeat
+		table = append(table, []string{string(spend.Seat), spend.Name, countCell(spend.Requests), countCell(spend.Input), countCell(spend.Output), Dollars(spend.USD)})
+	}
+	if !worthShowing {
+		return nil
+	}
+	return []Section{{Title: "Everything spent, by seat (probe is warm-ups and probes)", Table: table}}
+}
+
+func (s *Summary) warningSection() []Section {
+	if len(s.Warnings) == 0 {
+		return nil
+	}
+	return []Section{{Title: "Warnings", Text: s.Warnings}}
+}
+
+func (s *Summary) pickSections() (sections []Section) {
+	if s.Decided != "" {
+		sections = append(sections, Section{Title: "Stopped early", Text: []string{s.Decided}})
+	}
+	for _, info := range s.Suites {
+		section := Section{Title: "The pick, on " + info.Name}
+		for _, pick := range s.Picks {
+			if pick.Suite == info.Name {
+				section.Text = append(section.Text, pick.Text)
+			}
+		}
+		if len(section.Text) > 0 {
+			sections = append(sections, section)
+		}
+	}
+	return sections
+}

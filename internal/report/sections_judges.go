@@ -1,0 +1,82 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func completion(j Judged) string {
+	if j.Verdicts == 0 {
+		return dash
+	}
+	return fmt.Sprintf("%d/%d", j.Complete, j.Verdicts)
+}
+
+// verdictsOf gives one judge's part of a result, or with no name the whole panel's.
+func verdictsOf(r *Result, judge string) *Judged {
+	panel := cmp.Or(r.Judged, &Judged{})
+	if judge == "" {
+		return panel
+	}
+	if i := slices.IndexFunc(panel.ByJudge, func(j *Judged) bool { return j.Judge == judge }); i >= 0 {
+		return panel.ByJudge[i]
+	}
+	return &Judged{}
+}
+
+func judgeSection(results []*Result) []Section {
+	judges := keysOf(results, func(r *Result) map[string]bool {
+		names := map[string]bool{}
+		for _, judged := range verdictsOf(r, "").ByJudge {
+			names[judged.Judge] = true
+		}
+		return names
+	})
+	scores := keysOf(results, func(r *Result) map[string]float64 { return verdictsOf(r, "").Scores })
+	t := newSideBySide(results)
+	for _, judge := range judges {
+		t.row(judge+": complete", func(r *Result) string { return completion(*verdictsOf(r, judge)) })
+		for _, score := range scores {
+			t.row("  "+strings.ReplaceAll(score, "_", " "), func(r *Result) string {
+				if value, given := verdictsOf(r, judge).Scores[score]; given {
+					return twoPlaces(value)
+				}
+				return dash
+			})
+		}
+		t.row(judge+": no usable verdict", func(r *Result) string { return countCell(verdictsOf(r, judge).Faults) })
+	}
+	return t.section("Judges: completion, and mean scores from 1 to 5")
+}
+
+func (s *Summary) agreementSection() []Section {
+	const shown = 10
+	a := s.Agreement
+	if a == nil {
+		return nil
+	}
+	coefficient := func(value *float64) string { return strings.Replace(known(value, twoPlaces), dash, "undefined", 1) }
+	coefficients := "Krippendorff's alpha " + coefficient(a.Alpha)
+	section := Section{Title: "Agreement between judges"}
+	if a.Table != nil {
+		coefficients = fmt.Sprintf("Kappa %s, AC1 %s", coefficient(a.Kappa), coefficient(a.AC1))
+		first, second := s.Plan.Judges[0].Name, s.Plan.Judges[1].Name
+		section.Table = [][]string{
+			{"", second + ": complete", second + ": not"},
+			{first + ": complete", strconv.Itoa(a.Table[0][0]), strconv.Itoa(a.Table[0][1])},
+			{first + ": not", strconv.Itoa(a.Table[1][0]), strconv.Itoa(a.Table[1][1])},
+		}
+	}
+	section.Text = []string{fmt.Sprintf("They agree on %d/%d episodes, %s. %s. Their scores differ by %s on average.",
+		a.Agreed, a.Episodes, interval(a.Share), coefficients, known(a.MeanScoreGap, twoPlaces))}
+	for _, dispute := range a.Disputed[:min(len(a.Disputed), shown)] {
+		section.Text = append(section.Text, fmt.Sprintf("Disputed: %s on %s/%s, repeat %d", dispute.Candidate, dispute.Suite, dispute.Task, dispute.Repeat))
+	}
+	if len(a.Disputed) > shown {
+		section.Text = append(section.Text, fmt.Sprintf("%d more disputed episodes are in --format json.", len(a.Disputed)-shown))
+	}
+	return []Section{section}
+}

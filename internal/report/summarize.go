@@ -1,0 +1,93 @@
+package report
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"fairtrial/internal/config"
+	"fairtrial/internal/store"
+)
+
+// Summarize reads a run, finished or not.
+func Summarize(file *store.File) (*Summary, error) {
+	s := &Summary{Format: Format, Plan: new(config.Plan), Results: []*Result{}, Comparisons: []Comparison{}, Picks: []Pick{}}
+	var problems [4]error
+	s.Suites, problems[0] = file.Suites()
+	s.Tasks, problems[1] = file.Tasks()
+	s.notes, problems[2] = file.Notes()
+	s.Spend, problems[3] = readSpend(file)
+	if err := errors.Join(append(problems[:], file.Plan(s.Plan))...); err != nil {
+		return nil, err
+	}
+	if err := s.addResults(file); err != nil {
+		return nil, err
+	}
+	s.addStacks()
+	for _, info := range s.Suites {
+		s.Comparisons = append(s.Comparisons, compareAll(s.ResultsOf(info.Name))...)
+		s.Picks = append(s.Picks, s.pick(info.Name)...)
+	}
+	for _, note := range s.notes {
+		if note.Kind == store.DecidedNote {
+			s.Decided = note.Text
+		}
+	}
+	s.Warnings = s.warnings()
+	return s, nil
+}
+
+func readSpend(file *store.File) ([]Spend, error) {
+	rows, err := file.Spending()
+	spending := []Spend{}
+	for _, row := range rows {
+		spend := Spend{Seat: row.Seat, Name: row.Name, Requests: row.Requests, Input: row.Input, Output: row.Output}
+		if row.Unpriced == 0 && row.Input+row.Output > 0 {
+			spend.USD = &row.USD
+		}
+		spending = append(spending, spend)
+	}
+	return spending, err
+}
+
+type resultKey struct{ candidate, suite string }
+
+func (s *Summary) addResults(file *store.File) error {
+	tasksOf := map[string][]*store.TaskSummary{}
+	position := make([]int, len(s.Tasks))
+	for i := range s.Tasks {
+		task := &s.Tasks[i]
+		position[i], tasksOf[task.Suite] = len(tasksOf[task.Suite]), append(tasksOf[task.Suite], task)
+	}
+	tallies := map[resultKey]*resultTally{}
+	panel := newPanelTally(s.Plan.Judges)
+	err := file.EachEntry(func(entry store.Entry) error {
+		task := &s.Tasks[entry.Task-1]
+		key := resultKey{entry.Candidate, task.Suite}
+		if tallies[key] == nil {
+			tallies[key] = newResultTally(s.Candidate(key.candidate), key, tasksOf[key.suite])
+		}
+		tallies[key].add(position[entry.Task-1], &entry)
+		panel.add(task, &entry)
+		return nil
+	})
+	for _, info := range s.Suites {
+		for _, candidate := range s.Plan.Candidates {
+			if tally := tallies[resultKey{candidate.Name, info.Name}]; tally != nil {
+				s.Results = append(s.Results, s.annotate(tally.result()))
+			}
+		}
+	}
+	s.Agreement = panel.agreement()
+	return err
+}
+
+// annotate adds what the run's notes say of the result's candidate.
+func (s *Summary) annotate(result *Result) *Result {
+	result.Adjustments = append([]string{}, slices.Sorted(slices.Values(s.notesOf(store.AdjustmentNote, result.Candidate)))...)
+	if result.ModelRate == nil {
+		halt := append(s.notesOf(store.HaltNote, result.Candidate), "")[0]
+		result.NotMeasured = cmp.Or(halt, result.cause, "no episode has finished")
+	}
+	return result
+}

@@ -1,0 +1,195 @@
+// Package report turns a run file into a summary, and that into text and data.
+package report
+
+import (
+	"fairtrial/internal/chat"
+	"fairtrial/internal/config"
+	"fairtrial/internal/stats"
+	"fairtrial/internal/store"
+	"fairtrial/internal/suite"
+)
+
+// Format is the version of the JSON report and export. Fields are only added to it.
+const Format = 1
+
+// Summary is a whole report. A figure with nothing behind it is nil.
+type Summary struct {
+	Format      int              `json:"format"`
+	Comparing   config.Comparing `json:"comparing"`
+	Suites      []suite.Info     `json:"suites"`
+	Results     []*Result        `json:"results"`
+	Agreement   *Agreement       `json:"agreement"`
+	Comparisons []Comparison     `json:"comparisons"`
+	Spend       []Spend          `json:"spend"`
+	// Warnings say what this run cannot tell, and why.
+	Warnings []string `json:"warnings"`
+	Picks    []Pick   `json:"picks"`
+	// Decided says why the run stopped early, if --until-decided stopped it.
+	Decided string `json:"decided,omitempty"`
+
+	Plan  *config.Plan        `json:"-"`
+	Tasks []store.TaskSummary `json:"-"`
+	notes []store.Note
+}
+
+// Result is one candidate on one suite.
+type Result struct {
+	Candidate string `json:"candidate"`
+	Suite     string `json:"suite"`
+	Stack     Stack  `json:"stack"`
+	// Adjustments are the defaults of ours that its server refused.
+	Adjustments []string `json:"adjustments"`
+
+	// Episodes counts those that have finished, and Pending the rest.
+	Episodes     int `json:"episodes"`
+	Passed       int `json:"passed"`
+	Failed       int `json:"failed"`
+	Unscored     int `json:"unscored"`
+	Pending      int `json:"pending"`
+	Rescued      int `json:"rescued"`
+	Compacted    int `json:"compacted"`
+	EarlierTries int `json:"earlier_tries"`
+
+	ModelRate  *stats.Estimate `json:"model_rate"`
+	ServedRate *stats.Estimate `json:"served_rate"`
+	// NotMeasured gives the cause when no episode could be scored.
+	NotMeasured string    `json:"not_measured,omitempty"`
+	PassHatK    []float64 `json:"pass_hat_k"`
+	PassAtK     []float64 `json:"pass_at_k"`
+	// IdleRate is what doing nothing scores, and ActionRate the model rate on the tasks where that fails.
+	IdleRate   *float64        `json:"idle_rate"`
+	ActionRate *stats.Estimate `json:"action_rate"`
+
+	Checks       *Checks              `json:"checks"`
+	Outcomes     map[chat.Outcome]int `json:"outcomes"`
+	Ends         map[chat.End]int     `json:"ends"`
+	Faults       map[chat.Fault]int   `json:"faults"`
+	FailureKinds map[string]int       `json:"failure_kinds"`
+
+	ValidCallRate *CallRate `json:"valid_call_rate"`
+	ToolUse       *ToolUse  `json:"tool_use"`
+	Judged        *Judged   `json:"judged"`
+	Audit         *Audit    `json:"audit"`
+	Latency       Latency   `json:"latency_ms"`
+	Tokens        *Tokens   `json:"tokens"`
+	Cost          *Cost     `json:"cost_usd"`
+	Tags          []Tag     `json:"tags"`
+
+	// byTask has an entry for each task of the suite, in order.
+	byTask []taskScore
+	// cause is the commonest reason for an unscored episode.
+	cause     string
+	providers []string
+}
+
+// Checks counts the checks of scored episodes.
+type Checks struct {
+	Passed int `json:"passed"`
+	Total  int `json:"total"`
+}
+
+// CallRate is valid calls among the replies that tried one. Pooling lets one
+// long loop outweigh many episodes, so PerEpisode is the headline.
+type CallRate struct {
+	PerEpisode float64  `json:"per_episode"`
+	Pooled     *float64 `json:"pooled"`
+}
+
+// ToolUse takes tool use apart.
+type ToolUse struct {
+	// RightTools is the share of episodes that tried every tool of the reference route, or passed by another.
+	RightTools *float64 `json:"right_tools"`
+	// ArgumentsValid is among the replies whose calls could be read and named a real tool.
+	ArgumentsValid *float64 `json:"arguments_valid"`
+	// ParsedByServer is among the replies that tried a call, where the server was given the tools.
+	ParsedByServer *float64 `json:"parsed_by_server"`
+	EndedByItself  *float64 `json:"ended_by_itself"`
+}
+
+// Audit counts the failed episodes whose simulated user was looked at.
+type Audit struct {
+	Audited int `json:"audited"`
+	Strayed int `json:"strayed"`
+}
+
+// Latency is in milliseconds. Episode is the sum of a scored episode's exchanges.
+type Latency struct {
+	TTFT    *Spread `json:"ttft"`
+	TTFA    *Spread `json:"ttfa"`
+	E2E     *Spread `json:"e2e"`
+	Episode *Spread `json:"episode"`
+}
+
+// Spread describes some timings.
+type Spread struct {
+	P50 float64 `json:"p50"`
+	P95 float64 `json:"p95"`
+	N   int     `json:"n"`
+}
+
+// Tokens are the agent seat's, as far as its server counted them.
+type Tokens struct {
+	Input  int `json:"input"`
+	Cached int `json:"cached"`
+	Output int `json:"output"`
+}
+
+// Cost is the agent seat's alone, retries included.
+type Cost struct {
+	Total      float64  `json:"total"`
+	PerEpisode float64  `json:"per_episode"`
+	PerPass    *float64 `json:"per_pass"`
+	// Saved is how much more it would have been without caching.
+	Saved float64 `json:"saved_by_caching"`
+}
+
+// Tag is the part of a result on tasks with one tag.
+type Tag struct {
+	Tag           string          `json:"tag"`
+	Passed        int             `json:"passed"`
+	Scored        int             `json:"scored"`
+	ModelRate     *stats.Estimate `json:"model_rate"`
+	ServedRate    *stats.Estimate `json:"served_rate"`
+	ValidCallRate *CallRate       `json:"valid_call_rate"`
+	ToolUse       *ToolUse        `json:"tool_use"`
+	Latency       Latency         `json:"latency_ms"`
+}
+
+// Spend is all that one model was asked in one seat, earlier tries included.
+type Spend struct {
+	Seat     chat.Seat `json:"seat"`
+	Name     string    `json:"name"`
+	Requests int       `json:"requests"`
+	Input    int       `json:"input"`
+	Output   int       `json:"output"`
+	USD      *float64  `json:"usd"`
+}
+
+// ResultsOf lists one suite's results, in the order of the candidates.
+func (s *Summary) ResultsOf(suiteName string) (results []*Result) {
+	for _, result := range s.Results {
+		if result.Suite == suiteName {
+			results = append(results, result)
+		}
+	}
+	return results
+}
+
+// Candidate finds a candidate's settings.
+func (s *Summary) Candidate(name string) *config.Candidate {
+	for i := range s.Plan.Candidates {
+		if s.Plan.Candidates[i].Name == name {
+			return &s.Plan.Candidates[i]
+		}
+	}
+	return &config.Candidate{}
+}
+
+func (s *Summary) notesOf(kind store.NoteKind, subject string) (texts []string) {
+	for _, note := range s.notes {
+		if note.Kind == kind && note.Subject == subject {
+			texts = append(texts, note.Text)
+		}
+	}
+	return texts
+}

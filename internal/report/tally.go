@@ -1,0 +1,251 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/config"
+	"fairtrial/internal/episode"
+	"fairtrial/internal/stats"
+	"fairtrial/internal/store"
+)
+
+// taskScore is one candidate's episodes of one task.
+type taskScore struct {
+	model, served, judged stats.Count
+	cost                  float64
+	ttfa, time            mean
+}
+
+type mean struct {
+	sum   float64
+	count int
+}
+
+func (m *mean) add(values ...float64) {
+	for _, value := range values {
+		m.sum, m.count = m.sum+value, m.count+1
+	}
+}
+
+func (m mean) value() *float64 {
+	if m.count == 0 {
+		return nil
+	}
+	return new(m.sum / float64(m.count))
+}
+
+func observe(count *stats.Count, passed bool) {
+	if count.Trials++; passed {
+		count.Passes++
+	}
+}
+
+func share(count stats.Count) *float64 { return mean{float64(count.Passes), count.Trials}.value() }
+
+// resultTally adds episodes up into a Result.
+type resultTally struct {
+	Result
+	tasks  []*store.TaskSummary
+	all    *conduct
+	byTag  map[string]*conduct
+	judged judgedTally
+	causes map[string]int
+
+	checks       Checks
+	audit        Audit
+	tokens       Tokens
+	cost         Cost
+	priced, hole bool
+}
+
+func newResultTally(candidate *config.Candidate, key resultKey, tasks []*store.TaskSummary) *resultTally {
+	return &resultTally{
+		Result: Result{
+			Candidate: key.candidate, Suite: key.suite, byTask: make([]taskScore, len(tasks)),
+			Outcomes: map[chat.Outcome]int{}, Ends: map[chat.End]int{}, Faults: map[chat.Fault]int{}, FailureKinds: map[string]int{},
+		},
+		tasks: tasks, all: &conduct{serverParses: candidate.Protocol.SendsTools()}, byTag: map[string]*conduct{}, causes: map[string]int{},
+	}
+}
+
+func (t *resultTally) add(position int, entry *store.Entry) {
+	t.EarlierTries += entry.EarlierTries
+	e := entry.Tally
+	if e == nil {
+		t.Pending++
+		return
+	}
+	t.addCounts(e)
+	t.addUsage(e)
+	t.judged.add(e)
+	t.byTask[position].add(e)
+	t.all.add(e)
+	for _, tag := range t.tasks[position].Tags {
+		if t.byTag[tag] == nil {
+			t.byTag[tag] = &conduct{serverParses: t.all.serverParses}
+		}
+		t.byTag[tag].add(e)
+	}
+}
+
+func (s *taskScore) add(e *episode.Tally) {
+	if e.Status != chat.Unscored {
+		observe(&s.model, e.Status == chat.Passed)
+		s.ttfa.add(e.TTFA...)
+		if len(e.E2E) > 0 {
+			s.time.add(e.Time)
+		}
+	}
+	if e.Status != chat.Unscored || e.Fault == chat.ServerFault {
+		observe(&s.served, e.Served)
+	}
+	for _, verdict := range e.Verdicts {
+		observe(&s.judged, verdict.Complete)
+	}
+	if e.Cost != nil {
+		s.cost += *e.Cost
+	}
+}
+
+func (t *resultTally) addCounts(e *episode.Tally) {
+	t.Episodes++
+	t.Ends[e.End]++
+	switch e.Status {
+	case chat.Passed:
+		t.Passed++
+	case chat.Failed:
+		t.Failed++
+	default:
+		t.Unscored++
+		t.Faults[e.Fault]++
+		t.causes[e.Cause]++
+	}
+	if e.Status != chat.Unscored {
+		t.checks.Passed, t.checks.Total = t.checks.Passed+e.ChecksPassed, t.checks.Total+e.Checks
+	}
+	for _, kind := range e.FailedKinds {
+		t.FailureKinds[kind]++
+	}
+	t.Rescued, t.Compacted = t.Rescued+oneIf(e.Rescued), t.Compacted+oneIf(e.Compacted)
+	if e.Strayed != nil {
+		t.audit.Audited, t.audit.Strayed = t.audit.Audited+1, t.audit.Strayed+oneIf(*e.Strayed)
+	}
+}
+
+func oneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+func (t *resultTally) addUsage(e *episode.Tally) {
+	for outcome, count := range e.Outcomes {
+		t.Outcomes[outcome] += count
+	}
+	for _, provider := range e.Providers {
+		if !slices.Contains(t.providers, provider) {
+			t.providers = append(t.providers, provider)
+		}
+	}
+	t.tokens = Tokens{t.tokens.Input + e.Tokens[0], t.tokens.Cached + e.Tokens[1], t.tokens.Output + e.Tokens[2]}
+	if e.Cost != nil {
+		t.priced, t.cost.Total, t.cost.Saved = true, t.cost.Total+*e.Cost, t.cost.Saved+e.Saved
+	} else if len(e.E2E) > 0 {
+		t.hole = true
+	}
+}
+
+func (t *resultTally) result() *Result {
+	r := &t.Result
+	model := t.counts(modelCount, nil)
+	r.ModelRate, r.ServedRate = stats.Rate(model), stats.Rate(t.counts(servedCount, nil))
+	r.PassHatK, r.PassAtK = reliability(model)
+	r.Checks, r.Audit, r.Tokens = unlessZero(t.checks), unlessZero(t.audit), unlessZero(t.tokens)
+	r.ValidCallRate, r.ToolUse, r.Latency = t.all.callRate(), t.all.toolUse(), t.all.latency()
+	r.Judged = t.judged.result()
+	if t.priced && !t.hole {
+		r.Cost = &t.cost
+		r.Cost.PerEpisode, r.Cost.PerPass = t.cost.Total/float64(r.Episodes), mean{t.cost.Total, r.Passed}.value()
+	}
+	for _, cause := range slices.Sorted(maps.Keys(t.causes)) {
+		if t.causes[cause] > t.causes[r.cause] {
+			r.cause = cause
+		}
+	}
+	t.addIdleBaseline()
+	t.addTags()
+	return r
+}
+
+func unlessZero[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}
+
+func modelCount(s *taskScore) stats.Count  { return s.model }
+func servedCount(s *taskScore) stats.Count { return s.served }
+func judgedCount(s *taskScore) stats.Count { return s.judged }
+
+// counts takes one count from each task that keep accepts; nil accepts all.
+func (t *resultTally) counts(of func(*taskScore) stats.Count, keep func(*store.TaskSummary) bool) (counts []stats.Count) {
+	for i, task := range t.tasks {
+		if keep == nil || keep(task) {
+			counts = append(counts, of(&t.byTask[i]))
+		}
+	}
+	return counts
+}
+
+// reliability goes up to the fewest scored episodes that any task has, so that
+// every k is averaged over the same tasks.
+func reliability(tasks []stats.Count) (all, some []float64) {
+	tasks = slices.DeleteFunc(slices.Clone(tasks), func(c stats.Count) bool { return c.Trials == 0 })
+	if len(tasks) == 0 {
+		return nil, nil
+	}
+	fewest := slices.MinFunc(tasks, func(a, b stats.Count) int { return cmp.Compare(a.Trials, b.Trials) }).Trials
+	for k := 1; k <= fewest; k++ {
+		hat, _ := stats.PassHatK(tasks, k)
+		at, _ := stats.PassAtK(tasks, k)
+		all, some = append(all, hat), append(some, at)
+	}
+	return all, some
+}
+
+func (t *resultTally) addIdleBaseline() {
+	var idle stats.Count
+	for _, task := range t.tasks {
+		if task.IdlePasses != nil {
+			observe(&idle, *task.IdlePasses)
+		}
+	}
+	needsAction := func(task *store.TaskSummary) bool { return task.IdlePasses != nil && !*task.IdlePasses }
+	t.IdleRate, t.ActionRate = share(idle), stats.Rate(t.counts(modelCount, needsAction))
+}
+
+func (t *resultTally) addTags() {
+	model, served := map[string][]stats.Count{}, map[string][]stats.Count{}
+	for i, task := range t.tasks {
+		for _, tag := range task.Tags {
+			model[tag], served[tag] = append(model[tag], t.byTask[i].model), append(served[tag], t.byTask[i].served)
+		}
+	}
+	t.Tags = []Tag{}
+	for _, name := range slices.Sorted(maps.Keys(model)) {
+		tagged := cmp.Or(t.byTag[name], &conduct{})
+		tag := Tag{
+			Tag: name, ModelRate: stats.Rate(model[name]), ServedRate: stats.Rate(served[name]),
+			ValidCallRate: tagged.callRate(), ToolUse: tagged.toolUse(), Latency: tagged.latency(),
+		}
+		for _, count := range model[name] {
+			tag.Passed, tag.Scored = tag.Passed+count.Passes, tag.Scored+count.Trials
+		}
+		t.Tags = append(t.Tags, tag)
+	}
+}

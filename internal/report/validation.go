@@ -1,0 +1,167 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/config"
+	"fairtrial/internal/episode"
+	"fairtrial/internal/grade"
+	"fairtrial/internal/suite"
+)
+
+// Validation is how a suite, and any judges, grade the suite's own sample answers.
+type Validation struct {
+	Tasks       int `json:"tasks"`
+	Winnable    int `json:"winnable"`
+	IdlePasses  int `json:"idle_passes"`
+	StalePasses int `json:"stale_passes"`
+	// Unproven counts the tasks that have no reference.
+	Unproven int          `json:"unproven"`
+	Problems []TaskFlaw   `json:"problems"`
+	Judges   []*JudgeTest `json:"judges,omitempty"`
+}
+
+// TaskFlaw is something wrong with one task.
+type TaskFlaw struct {
+	Suite   string `json:"suite"`
+	Task    string `json:"task"`
+	Problem string `json:"problem"`
+}
+
+// JudgeTest is how one judge did on answers whose worth is known.
+type JudgeTest struct {
+	Judge              string `json:"judge"`
+	References         int    `json:"references"`
+	ReferencesAccepted int    `json:"references_accepted"`
+	Stale              int    `json:"stale"`
+	StaleRejected      int    `json:"stale_rejected"`
+	// Unusable counts the answers on which it gave no verdict, for the reason in Cause.
+	Unusable int    `json:"unusable"`
+	Cause    string `json:"cause,omitempty"`
+}
+
+// NewValidation starts an empty validation.
+func NewValidation(judges []config.Member) *Validation {
+	v := &Validation{Problems: []TaskFlaw{}}
+	for _, judge := range judges {
+		v.Judges = append(v.Judges, &JudgeTest{Judge: judge.Name})
+	}
+	return v
+}
+
+// Add counts one task's proof.
+func (v *Validation) Add(suiteName string, task *suite.Task, proof *episode.Proof) {
+	v.Tasks++
+	flaw := func(format string, args ...any) {
+		v.Problems = append(v.Problems, TaskFlaw{suiteName, task.ID, fmt.Sprintf(format, args...)})
+	}
+	switch reference := proof.Reference; {
+	case reference == nil:
+		v.Unproven++
+	case passesOnItsOwn(reference):
+		v.Winnable++
+	default:
+		reasons := slices.DeleteFunc(Explain(reference), func(line string) bool { return strings.HasPrefix(line, "✓") })
+		flaw("cannot be passed, since its reference fails: %s", strings.Join(reasons, " "))
+	}
+	if proof.Idle.Status == chat.Passed {
+		v.IdlePasses++
+		flaw("an agent that does nothing passes")
+	} else if proof.Reference == nil && proof.Idle.Status == chat.Unscored {
+		flaw("cannot be graded: %s", proof.Idle.Reason)
+	}
+	for i := range proof.Stale {
+		if stale := &proof.Stale[i]; stale.Status == chat.Passed {
+			v.StalePasses++
+			flaw("stale answer %d passes", i+1)
+		}
+	}
+	for _, judge := range v.Judges {
+		judge.add(proof)
+	}
+}
+
+// passesOnItsOwn goes by the checks where there are any, so that a poor judge
+// is reported as that, not as a broken task.
+func passesOnItsOwn(record *episode.Record) bool {
+	onlyPanelObjects := len(record.Checks) > 0 && len(record.Verdicts)+len(record.JudgeFaults) > 0 &&
+		!slices.ContainsFunc(record.Checks, func(check grade.Result) bool { return !check.Passed })
+	return record.Status == chat.Passed || onlyPanelObjects
+}
+
+func (j *JudgeTest) add(proof *episode.Proof) {
+	if proof.Reference != nil {
+		j.count(proof.Reference, true, &j.References, &j.ReferencesAccepted)
+	}
+	for i := range proof.Stale {
+		j.count(&proof.Stale[i], false, &j.Stale, &j.StaleRejected)
+	}
+}
+
+func (j *JudgeTest) count(record *episode.Record, complete bool, verdicts, right *int) {
+	for _, verdict := range record.Verdicts {
+		if verdict.Judge == j.Judge {
+			*verdicts, *right = *verdicts+1, *right+oneIf(verdict.Complete == complete)
+		}
+	}
+	for _, fault := range record.JudgeFaults {
+		if fault.Judge == j.Judge {
+			j.Unusable, j.Cause = j.Unusable+1, fault.Reason
+		}
+	}
+}
+
+// trustedAt is the share of right verdicts that a judge needs on each kind of answer.
+const trustedAt = 0.8
+
+// flaw says why the judge should not be trusted, or is empty.
+func (j *JudgeTest) flaw() string {
+	below := func(part, whole int) bool { return float64(part) < trustedAt*float64(whole) }
+	switch verdicts := j.References + j.Stale; {
+	case verdicts+j.Unusable == 0:
+		return "not tested: it needs tasks with a panel, a `reference` and `stale` answers"
+	case below(verdicts, verdicts+j.Unusable):
+		return "too many unusable verdicts, such as: " + j.Cause
+	case below(j.StaleRejected, j.Stale):
+		return "cannot tell them apart: it accepts stale answers"
+	case below(j.ReferencesAccepted, j.References):
+		return "cannot tell them apart: it rejects right answers"
+	}
+	return ""
+}
+
+// Sound reports whether nothing was found wrong. A task without a reference is not wrong.
+func (v *Validation) Sound() bool {
+	return len(v.Problems) == 0 && !slices.ContainsFunc(v.Judges, func(j *JudgeTest) bool { return j.flaw() != "" })
+}
+
+// Sections lays the validation out.
+func (v *Validation) Sections() []Section {
+	section := Section{Title: fmt.Sprintf("%s: %d winnable, %d idle passes, %d stale passes", plural(v.Tasks, "task"), v.Winnable, v.IdlePasses, v.StalePasses)}
+	for _, flaw := range v.Problems {
+		section.Text = append(section.Text, fmt.Sprintf("%s/%s: %s", flaw.Suite, flaw.Task, flaw.Problem))
+	}
+	if v.Unproven > 0 {
+		section.Text = append(section.Text, fmt.Sprintf("Not proven winnable: %s without a `reference` answer.", plural(v.Unproven, "task")))
+	}
+	if len(v.Judges) == 0 {
+		return []Section{section}
+	}
+	judges := Section{Title: "Judges, on the reference and stale answers", Table: [][]string{{"Judge", "References accepted", "Stale rejected", "Unusable"}}}
+	for _, j := range v.Judges {
+		judges.Table = append(judges.Table, []string{j.Judge, fmt.Sprintf("%d/%d", j.ReferencesAccepted, j.References), fmt.Sprintf("%d/%d", j.StaleRejected, j.Stale), strconv.Itoa(j.Unusable)})
+		switch flaw := j.flaw(); {
+		case flaw != "":
+			judges.Text = append(judges.Text, j.Judge+": "+flaw)
+		case j.Stale == 0:
+			judges.Text = append(judges.Text, j.Judge+": accepts right answers; add `stale` ones to see whether it rejects wrong ones")
+		default:
+			judges.Text = append(judges.Text, j.Judge+": tells them apart")
+		}
+	}
+	return []Section{section, judges}
+}

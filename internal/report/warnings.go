@@ -1,0 +1,100 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"fairtrial/internal/store"
+)
+
+// biasedAbove is the share of unscored episodes past which the scored ones may
+// no longer stand for the suite.
+const biasedAbove = 0.1
+
+func (s *Summary) warnings() []string {
+	warnings := []string{}
+	for _, note := range s.notes {
+		switch note.Kind {
+		case store.WarningNote, store.StopNote:
+			warnings = append(warnings, note.Text)
+		case store.HaltNote:
+			if s.measured(note.Subject) {
+				warnings = append(warnings, fmt.Sprintf("Stopped %s: %s", note.Subject, note.Text))
+			}
+		}
+	}
+	for _, result := range s.Results {
+		warnings = append(warnings, s.warningsOf(result)...)
+	}
+	return warnings
+}
+
+// measured is false for a candidate whose halt is already given as why it was not measured.
+func (s *Summary) measured(name string) bool {
+	for _, result := range s.Results {
+		if result.Candidate == name && result.ModelRate == nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Summary) warningsOf(r *Result) (warnings []string) {
+	who := r.Candidate
+	if len(s.Suites) > 1 {
+		who += " on " + r.Suite
+	}
+	add := func(format string, args ...any) { warnings = append(warnings, who+fmt.Sprintf(format, args...)) }
+	switch {
+	case r.NotMeasured != "":
+		add(" was not measured: %s", r.NotMeasured)
+	case float64(r.Unscored) > biasedAbove*float64(r.Episodes):
+		add(": %d of %d episodes are unscored, so the model rate may be biased; long or hard episodes are lost more often. Commonest cause: %s", r.Unscored, r.Episodes, r.cause)
+	case r.Unscored > 0:
+		add(": %d of %d episodes unscored. Commonest cause: %s", r.Unscored, r.Episodes, r.cause)
+	}
+	if r.Pending > 0 && s.Decided == "" {
+		add(": %s still to run.", plural(r.Pending, "episode"))
+	}
+	if len(r.Adjustments) > 0 {
+		add(": its server refused a default, so fairtrial %s.", strings.Join(r.Adjustments, " and "))
+	}
+	if r.EarlierTries > 0 {
+		add(": %s left unscored and tried again; the last try counts.", plural(r.EarlierTries, "earlier try"))
+	}
+	if r.Cost == nil && r.ModelRate != nil && s.Candidate(r.Candidate).Price != nil {
+		add(": the cost is unknown, because its server did not count the tokens of every reply.")
+	}
+	return warnings
+}
+
+// Gates says how a run stands against its own limits.
+type Gates struct {
+	// Incomplete is why the run stopped short or has too much unscored.
+	Incomplete []string
+	// BelowMinimum names the results under --min-pass.
+	BelowMinimum []string
+}
+
+// Gates applies --max-unscored and --min-pass to each result.
+func (s *Summary) Gates() (gates Gates) {
+	pending := 0
+	for _, r := range s.Results {
+		who := fmt.Sprintf("%s on %s", r.Candidate, r.Suite)
+		if pending += r.Pending; r.Unscored > 0 && float64(r.Unscored)/float64(r.Episodes) > s.Plan.MaxUnscored {
+			gates.Incomplete = append(gates.Incomplete, fmt.Sprintf("%s has %d of %d episodes unscored", who, r.Unscored, r.Episodes))
+		}
+		const rounding = 1e-9
+		switch least := s.Plan.MinPass; {
+		case least == nil:
+		case r.ModelRate == nil:
+			gates.BelowMinimum = append(gates.BelowMinimum, who+" was not measured")
+		case r.ModelRate.Value < *least-rounding:
+			gates.BelowMinimum = append(gates.BelowMinimum, fmt.Sprintf("%s passes %.1f%%, below --min-pass %g", who, 100*r.ModelRate.Value, *least))
+		}
+	}
+	if pending > 0 && s.Decided == "" {
+		gates.Incomplete = append(gates.Incomplete, plural(pending, "episode")+" still to run")
+	}
+	return gates
+}
