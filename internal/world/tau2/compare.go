@@ -16,12 +16,8 @@ import (
 // are the same objects in memory.
 func compareDatabases(right, actual domain.Business) world.Finding {
 	const shown = 20
-	written := map[string]bool{}
-	for _, id := range slices.Concat(right.Written(), actual.Written()) {
-		written[id] = true
-	}
-	keep := func(id string) bool { return written[id] }
-	want, got := string(chat.JSON(right.State(keep))), string(chat.JSON(actual.State(keep)))
+	written := slices.Concat(right.Written(), actual.Written())
+	want, got := string(chat.JSON(right.Excerpt(written))), string(chat.JSON(actual.Excerpt(written)))
 	var lines []string
 	if want != got { // which the order of keys alone can cause
 		for _, difference := range jsonvalue.Diff(parseExactly(want), parseExactly(got)) {

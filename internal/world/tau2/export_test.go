@@ -2,7 +2,6 @@ package tau2
 
 import (
 	"encoding/json"
-	"slices"
 
 	"fairtrial/internal/chat"
 	"fairtrial/internal/world"
@@ -12,6 +11,5 @@ import (
 // which spares each test case some megabytes of JSON.
 func WrittenState(w world.World) json.RawMessage {
 	business := w.(*episode).business
-	written := business.Written()
-	return chat.JSON(business.State(func(id string) bool { return slices.Contains(written, id) }))
+	return chat.JSON(business.Excerpt(business.Written()))
 }

@@ -69,8 +69,12 @@ func (a *airline) Written() []string {
 	return slices.Concat(a.flights.Written(), a.users.Written(), a.reservations.Written())
 }
 
-func (a *airline) State(keep func(string) bool) any {
-	return database{a.flights.Select(keep), a.users.Select(keep), a.reservations.Select(keep)}
+func (a *airline) State() any {
+	return database{a.flights.Whole(), a.users.Whole(), a.reservations.Whole()}
+}
+
+func (a *airline) Excerpt(ids []string) any {
+	return database{a.flights.Select(ids), a.users.Select(ids), a.reservations.Select(ids)}
 }
 
 func notFound(kind string, id py.Value) error { return domain.Refuse("%s %s not found", kind, id) }

@@ -29,8 +29,10 @@ type Business interface {
 	Sync()
 	// Written lists the ids of the table records that may have changed.
 	Written() []string
-	// State is the whole state, less the table records that keep refuses.
-	State(keep func(id string) bool) any
+	// State is the whole state.
+	State() any
+	// Excerpt is the state with only the table records that have these ids.
+	Excerpt(ids []string) any
 }
 
 // ToolsOnly completes a Business that has nothing but the agent's tools.

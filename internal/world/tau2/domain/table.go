@@ -70,10 +70,18 @@ func (t *Table[T]) All() iter.Seq2[string, T] {
 // Written lists the ids of the records that were edited or added.
 func (t *Table[T]) Written() []string { return t.own.Keys() }
 
-// Select gathers the records whose id is to be kept.
-func (t *Table[T]) Select(keep func(id string) bool) (records py.Dict[T]) {
+// Whole gathers all the records.
+func (t *Table[T]) Whole() (records py.Dict[T]) {
 	for id, record := range t.All() {
-		if keep(id) {
+		records.Set(id, record)
+	}
+	return records
+}
+
+// Select gathers the records that have any of the ids.
+func (t *Table[T]) Select(ids []string) (records py.Dict[T]) {
+	for _, id := range ids {
+		if record, ok := t.Find(py.Text(id)); ok {
 			records.Set(id, record)
 		}
 	}

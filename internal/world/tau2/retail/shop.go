@@ -65,8 +65,12 @@ func (s *shop) Call(seat chat.Seat, name string, args domain.Args) (any, error) 
 
 func (s *shop) Written() []string { return slices.Concat(s.users.Written(), s.orders.Written()) }
 
-func (s *shop) State(keep func(string) bool) any {
-	return database{s.products.Select(keep), s.users.Select(keep), s.orders.Select(keep)}
+func (s *shop) State() any {
+	return database{s.products.Whole(), s.users.Whole(), s.orders.Whole()}
+}
+
+func (s *shop) Excerpt(ids []string) any {
+	return database{s.products.Select(ids), s.users.Select(ids), s.orders.Select(ids)}
 }
 
 var (
