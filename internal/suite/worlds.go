@@ -5,13 +5,20 @@ import (
 	"fmt"
 
 	"fairtrial/internal/world"
+	"fairtrial/internal/world/mcpworld"
+	"fairtrial/internal/world/workbench"
 )
 
 // worlds opens the bundled worlds, by the name that a task gives as `world`.
-var worlds = map[string]func(context.Context, world.Setup) (world.World, error){}
+var worlds = map[string]func(context.Context, world.Setup) (world.World, error){
+	"workbench": workbench.Open,
+}
 
 // OpenWorld makes a fresh world for one episode of the task.
 func (t *Task) OpenWorld(ctx context.Context) (world.World, error) {
+	if t.MCP != nil {
+		return mcpworld.Open(ctx, *t.MCP, t.Setup)
+	}
 	if t.World == "" {
 		return t.Tools, nil
 	}

@@ -1,0 +1,94 @@
+package workbench
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"fairtrial/internal/world"
+)
+
+const (
+	maxSessions = 1000
+	// idleTimeout frees the workspace of a client that left without a word.
+	idleTimeout = 2 * time.Hour
+)
+
+//go:embed sample.yaml
+var sampleFile []byte
+
+var sample = sync.OnceValue(func() world.Setup { return embedded[world.Setup]("sample.yaml", sampleFile) })
+
+// ServeStdio serves one client until it leaves or ctx ends.
+func ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
+	transport := &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}}
+	return newServer(new(sessions).workspaceOf).Run(ctx, transport)
+}
+
+type unclosed struct{ io.Writer }
+
+func (unclosed) Close() error { return nil }
+
+// ServeHTTP serves streamable HTTP, at any path, until ctx ends. Each client
+// session has a workspace of its own.
+func ServeHTTP(ctx context.Context, listener net.Listener) error {
+	tools := newServer(new(sessions).workspaceOf)
+	options := &mcp.StreamableHTTPOptions{SessionTimeout: idleTimeout}
+	streamable := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return tools }, options)
+	admit := func(response http.ResponseWriter, request *http.Request) {
+		if request.Header.Get("Mcp-Session-Id") == "" && len(slices.Collect(tools.Sessions())) >= maxSessions {
+			http.Error(response, "too many open sessions; close some, or restart the server", http.StatusServiceUnavailable)
+			return
+		}
+		streamable.ServeHTTP(response, request)
+	}
+	server := &http.Server{Handler: http.NewCrossOriginProtection().Handler(http.HandlerFunc(admit)), ReadHeaderTimeout: time.Minute}
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
+	err := server.Serve(listener)
+	for session := range tools.Sessions() {
+		_ = session.Close() // its client is cut off already
+	}
+	if errors.Is(err, http.ErrServerClosed) {
+		return ctx.Err()
+	}
+	return err
+}
+
+// sessions holds a sample workspace for each client, from its first call until it leaves.
+type sessions struct {
+	lock       sync.Mutex
+	workspaces map[*mcp.ServerSession]*workspace
+}
+
+func (s *sessions) workspaceOf(session *mcp.ServerSession) *workspace {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if space, known := s.workspaces[session]; known {
+		return space
+	}
+	space, err := newWorkspace(sample())
+	if err != nil {
+		panic(err) // the sample is ours
+	}
+	if s.workspaces == nil {
+		s.workspaces = map[*mcp.ServerSession]*workspace{}
+	}
+	s.workspaces[session] = space
+	go s.forget(session)
+	return space
+}
+
+func (s *sessions) forget(session *mcp.ServerSession) {
+	_ = session.Wait() // however it ended
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	delete(s.workspaces, session)
+}
