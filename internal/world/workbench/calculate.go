@@ -23,8 +23,8 @@ var errNotArithmetic = errors.New("cannot read the expression; use plain numbers
 
 var (
 	operators = map[string]func(a, b float64) float64{
-		"+": func(a, b float64) float64 { return a + b },
-		"-": func(a, b float64) float64 { return a - b },
+		"+": add,
+		"-": func(a, b float64) float64 { return add(a, -b) },
 		"*": func(a, b float64) float64 { return a * b },
 		"/": func(a, b float64) float64 { return a / b },
 		"%": math.Mod, "^": math.Pow, "**": math.Pow,
@@ -53,7 +53,7 @@ func (*workspace) calculate(arguments struct{ Expression string }) (float64, err
 		config.Functions[name] = &builtin.Function{Name: name}
 	}
 	tree, err := parser.ParseWithConfig(arguments.Expression, config)
-	if err != nil {
+	if err != nil || strings.Contains(arguments.Expression, "//") { // to the parser, 7 // 2 is 7 and a comment
 		return 0, errNotArithmetic
 	}
 	result, err := evaluate(tree.Node)
@@ -126,9 +126,20 @@ func evaluateAll(nodes []ast.Node) (numbers []float64, err error) {
 	return numbers, nil
 }
 
+// add keeps no more decimals than its larger term can hold, so that 100.1 - 100 is 0.1.
+func add(a, b float64) float64 {
+	const reliableDigits = 15
+	decimals := reliableDigits - math.Ceil(math.Log10(max(math.Abs(a), math.Abs(b))))
+	if a == 0 || b == 0 || decimals <= 0 {
+		return a + b
+	}
+	total, _ := strconv.ParseFloat(strconv.FormatFloat(a+b, 'f', int(decimals), 64), 64) // it reads what was just written
+	return total
+}
+
 func sum(numbers []float64) (total float64) {
 	for _, number := range numbers {
-		total += number
+		total = add(total, number)
 	}
 	return total
 }
@@ -142,7 +153,7 @@ func finite(number float64) (float64, error) {
 
 // tidy drops the noise of binary fractions, so that 0.1 + 0.2 is 0.3.
 func tidy(number float64) float64 {
-	const significantDigits, largestExact = 13, 1 << 53
+	const significantDigits, largestExact = 14, 1 << 53
 	switch {
 	case number == 0:
 		return 0 // not -0

@@ -85,7 +85,11 @@ func (w *workspace) run(name string, arguments []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return jsonvalue.Text(result), nil
+	text := jsonvalue.Text(result)
+	if len(text) > maxResultBytes {
+		return "", fmt.Errorf("the result is over the limit of %d bytes; ask for less", maxResultBytes)
+	}
+	return text, nil
 }
 
 // newServer offers the tools, on the workspace that belongs to each session.

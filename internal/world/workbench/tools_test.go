@@ -72,6 +72,10 @@ func TestResults(t *testing.T) {
 		{`calculate {"expression":"sum([1,2], 3) * max(1, 4) / mean(1, 3) - min(2)"}`, `10`},
 		{`calculate {"expression":"9999999999 * 9999999999"}`, `99999999980000000000`},
 		{`calculate {"expression":"0 * -1"}`, `0`},
+		{`calculate {"expression":"1000000.1 - 1000000"}`, `0.1`},
+		{`calculate {"expression":"1/3 + 1/3 + 1/3"}`, `1`},
+		{`calculate {"expression":"123456789012.34 + 0.01"}`, `123456789012.35`},
+		{`convert_units {"value":32.18,"from":"F","to":"C"}`, `0.1`},
 		{`convert_units {"value":212,"from":"°F","to":"Celsius"}`, `100`},
 		{`convert_units {"value":273.15,"from":"K","to":"C"}`, `0`},
 		{`convert_units {"value":6,"from":"feet","to":"metres","decimals":2.0}`, `1.83`},
@@ -118,6 +122,7 @@ func TestErrorsSayWhatToDoAndChangeNothing(t *testing.T) {
 	for call, advice := range map[string]string{
 		`calculate {"expression":"15% of 340"}`:                                "0.2 * 75",
 		`calculate {"expression":"1..1000000000"}`:                             "plain numbers",
+		`calculate {"expression":"7 // 2"}`:                                    "plain numbers",
 		`calculate {"expression":"1 / 0"}`:                                     "division by zero",
 		`calculate {"expression":"` + strings.Repeat("(", 5000) + `"}`:         "in parts",
 		`calculate {"expression":5}`:                                           "want string",

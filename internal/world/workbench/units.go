@@ -58,7 +58,7 @@ func (*workspace) convertUnits(c conversion) (float64, error) {
 	if from.kind != to.kind {
 		return 0, fmt.Errorf("%s measures %s and %s measures %s; give two units of one kind", c.From, from.kind, c.To, to.kind)
 	}
-	result := (tidy(c.Value*from.Size+from.Zero) - to.Zero) / to.Size
+	result := add(add(c.Value*from.Size, from.Zero), -to.Zero) / to.Size
 	if c.Decimals != nil {
 		result = roundTo(result, *c.Decimals)
 	}

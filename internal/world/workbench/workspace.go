@@ -16,6 +16,7 @@ import (
 
 const (
 	maxFileBytes      = 1 << 20
+	maxResultBytes    = 4 << 20
 	maxWorkspaceBytes = 8 << 20
 	// entryBytes is what a file, key or message counts beside its text, which bounds their number.
 	entryBytes = 256
