@@ -1,8 +1,6 @@
 package suites_test
 
 import (
-	"context"
-	"encoding/json"
 	"os"
 	"regexp"
 	"slices"
@@ -10,11 +8,11 @@ import (
 	"testing"
 
 	"fairtrial/internal/chat"
+	"fairtrial/internal/episode"
 	"fairtrial/internal/grade"
 	"fairtrial/internal/input"
 	"fairtrial/internal/jsonvalue"
 	"fairtrial/internal/suite"
-	"fairtrial/internal/world"
 )
 
 func toolsTasks(t *testing.T) []*suite.Task {
@@ -27,63 +25,15 @@ func toolsTasks(t *testing.T) []*suite.Task {
 	return tasks
 }
 
-// followRoute makes a route's calls on a fresh world, and counts those that the tools refused.
-func followRoute(t *testing.T, task *suite.Task, route suite.Answer) (evidence *grade.Evidence, refused int) {
+// proveRoutes grades a task's reference, an idle agent, and the given routes in place of its stale ones.
+func proveRoutes(t *testing.T, task suite.Task, routes ...suite.Answer) episode.Proof {
 	t.Helper()
-	bench, err := task.OpenWorld(t.Context())
+	task.Stale = routes
+	proof, err := episode.Prove(t.Context(), &task, grade.Panel{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = bench.Close() })
-	evidence = &grade.Evidence{World: bench, Tools: bench.Tools(chat.AgentSeat)}
-	var results []string
-	for _, step := range route.Calls {
-		call, err := evidence.Tools.Fill(chat.Call{Name: step.Name, Arguments: step.ArgumentText()}, results)
-		if problem := evidence.Tools.Check(call); err != nil || problem != nil {
-			t.Fatalf("%s is not a valid call: %v %v", step.Name, err, problem)
-		}
-		result, err := bench.Call(t.Context(), chat.AgentSeat, call)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if result.IsError {
-			refused++
-		}
-		results = append(results, result.Content)
-		evidence.Messages = append(evidence.Messages, chat.Message{Role: chat.Assistant, ToolCalls: []chat.Call{call}})
-	}
-	answer, err := jsonvalue.FillText(route.Text, results)
-	if err != nil {
-		t.Fatal(err)
-	}
-	evidence.Messages = append(evidence.Messages, chat.Message{Role: chat.Assistant, Content: answer})
-	return evidence, refused
-}
-
-// routeFailures says what each of the task's checks holds against a route.
-func routeFailures(t *testing.T, task *suite.Task, route suite.Answer) (failures []string) {
-	t.Helper()
-	evidence, _ := followRoute(t, task, route)
-	evidence.State = func(ctx context.Context, baseline grade.Baseline) (json.RawMessage, error) {
-		shown := evidence
-		switch baseline {
-		case grade.InitialState:
-			shown, _ = followRoute(t, task, suite.Answer{})
-		case grade.ReferenceState:
-			shown, _ = followRoute(t, task, *task.Reference)
-		}
-		return shown.World.(world.Stateful).State(ctx)
-	}
-	for _, check := range task.Checks {
-		results, err := check.Run(t.Context(), evidence)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if !results[0].Passed {
-			failures = append(failures, results[0].Name+": "+results[0].Detail)
-		}
-	}
-	return failures
+	return proof
 }
 
 func TestToolsHasThreeLevelsOfFifteen(t *testing.T) {
@@ -107,14 +57,22 @@ func TestToolsPassesOnlyTheRightRoutes(t *testing.T) {
 	for _, task := range toolsTasks(t) {
 		t.Run(task.ID, func(t *testing.T) {
 			t.Parallel()
-			if failures := routeFailures(t, task, *task.Reference); failures != nil {
-				t.Errorf("the reference fails: %q", failures)
-			}
 			withStray := suite.Answer{Calls: append(slices.Clone(task.Reference.Calls), stray), Text: task.Reference.Text}
-			wrong := append([]suite.Answer{{}, {Text: "Done."}, {Text: task.Turns[0].Say}, withStray}, task.Stale...)
-			for _, route := range wrong {
-				if routeFailures(t, task, route) == nil {
-					t.Errorf("this passes: %s", chat.JSON(route))
+			wrong := append([]suite.Answer{{Text: task.Turns[0].Say}, withStray}, task.Stale...)
+			proof := proveRoutes(t, *task, wrong...)
+			if proof.Reference.Status != chat.Passed {
+				t.Errorf("the reference is %s: %+v", proof.Reference.Status, proof.Reference.Checks)
+			}
+			if task.NeedsLoop == "" && proof.Reference.ToolErrors > 0 {
+				t.Error("the reference meets a tool error, which one reply cannot recover from")
+			}
+			for _, record := range append(proof.Stale, proof.Idle) {
+				transcript := string(chat.JSON(record.Messages))
+				if record.Status != chat.Failed {
+					t.Errorf("this is %s: %s", record.Status, transcript)
+				}
+				if jsonvalue.HasPlaceholder(transcript) || strings.Contains(transcript, "invalid arguments") {
+					t.Errorf("this fails by a slip, not by its route: %s", transcript)
 				}
 			}
 		})
@@ -122,6 +80,7 @@ func TestToolsPassesOnlyTheRightRoutes(t *testing.T) {
 }
 
 func TestToolsPassesOtherValidRoutes(t *testing.T) {
+	t.Parallel()
 	file := input.File{Path: "testdata/tools/routes.yaml", Problems: &input.Problems{}}
 	var routes map[string]suite.Answer
 	if text, ok := input.ReadFile(file.Path, file.Problems); !ok || !file.Decode(file.Parse(text), &routes) {
@@ -129,8 +88,8 @@ func TestToolsPassesOtherValidRoutes(t *testing.T) {
 	}
 	for _, task := range toolsTasks(t) {
 		if route, listed := routes[task.ID]; listed {
-			if failures := routeFailures(t, task, route); failures != nil {
-				t.Errorf("%s: %q", task.ID, failures)
+			if record := proveRoutes(t, *task, route).Stale[0]; record.Status != chat.Passed {
+				t.Errorf("%s is %s: %+v", task.ID, record.Status, record.Checks)
 			}
 			delete(routes, task.ID)
 		}
@@ -144,14 +103,8 @@ func TestToolsReferencesWorkInOneShotUnlessMarked(t *testing.T) {
 	placeholders := regexp.MustCompile(`\{\{[^{}]*\}\}`)
 	numbersAndAddresses := regexp.MustCompile(`\d[\d.-]+\d|[\w.]+@[\w.]+\w`)
 	for _, task := range toolsTasks(t) {
-		if task.NeedsLoop != "" {
+		if task.NeedsLoop != "" || task.Tags[0] == "level-1" { // one call has nothing to pass on
 			continue
-		}
-		if _, refused := followRoute(t, task, *task.Reference); refused > 0 {
-			t.Errorf("%s: the reference meets a tool error", task.ID)
-		}
-		if task.Tags[0] == "level-1" {
-			continue // with one call there is nothing to pass on
 		}
 		written := string(chat.JSON(task.Reference))
 		if !jsonvalue.HasPlaceholder(written) {

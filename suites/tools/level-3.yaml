@@ -116,7 +116,7 @@ setup:
     /orders/503: {sku: B-27, quantity: 9, total: 135, delivered: "2026-02-08"}
     /orders/504: {sku: C-35, quantity: 6, total: 510, postage: null}
     /refunds: []
-    /contracts/K2: {start: "2025-11-16", months: 7}
+    /contracts/K2: {supplier: Kestrel Lifts, start: "2025-11-16"}
     /builds/latest: {version: 5.8.2, tests: passed}
     /site: {version: 5.7.9, theme: light}
   outages: {/rates/EUR: 1}
@@ -446,7 +446,7 @@ tasks:
   - id: contract-renewal
     turns:
       - >-
-        /contracts/K2 in the API has a start date and a number of months; it ends that many months after its start.
+        /contracts/K2 in the API has a date in its field start, and ends seven months after that date.
         Store the end date, as YYYY-MM-DD, under the key k2_end. Schedule a task titled "Renew K2" for ten business days
         before the end, and tell me how many calendar days from today that task is.
     checks:
@@ -456,7 +456,7 @@ tasks:
     reference:
       calls:
         - &contract {name: http_request, arguments: {method: GET, path: /contracts/K2}}
-        - &end {name: date_math, arguments: {date: "{{1.start}}", add_months: "{{1.months}}"}}
+        - &end {name: date_math, arguments: {date: "{{1.start}}", add_months: 7}}
         - &keep-end {name: kv_set, arguments: {key: k2_end, value: "{{2.date}}"}}
         - {name: date_math, arguments: {date: "{{2.date}}", add_business_days: -10}}
         - &renew {name: schedule_task, arguments: {title: Renew K2, date: "{{4.date}}"}}

@@ -282,6 +282,23 @@ func TestTheKeyGoesOnlyToItsOwnServer(t *testing.T) {
 	wantToolFault(t, err, "the call to a_b")
 }
 
+func TestAHangOverHTTPIsAToolFault(t *testing.T) {
+	server := testServer()
+	addTool(server, "stall", func(string) (*mcp.CallToolResult, error) {
+		<-t.Context().Done()
+		return says(""), nil
+	})
+	w := mustOpen(t, world.MCP{URL: serveHTTP(t, server, "").URL}, world.Setup{})
+	w.timeout = 100 * time.Millisecond
+	_, err := w.Call(t.Context(), chat.AgentSeat, withText("stall", ""))
+	wantToolFault(t, err, "no answer in 100ms")
+
+	mute := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { <-t.Context().Done() }))
+	t.Cleanup(mute.Close)
+	_, err = Open(t.Context(), world.MCP{URL: mute.URL, Timeout: input.Duration(w.timeout)}, world.Setup{})
+	wantToolFault(t, err, "start-up", "no answer in 100ms")
+}
+
 func TestSerialKeepsEpisodesCallsApart(t *testing.T) {
 	for _, serial := range []bool{true, false} {
 		var running, overlaps atomic.Int32
