@@ -1,0 +1,43 @@
+// Package business holds what any business gives a build: evidence to learn
+// from, a client who knows the rest, and customers to serve.
+package business
+
+import "fairtrial/internal/suite"
+
+// Business is everything that one build needs, the hidden parts included.
+type Business struct {
+	Name string
+	// Brief is the client's opening words.
+	Brief    string
+	Evidence []Document
+	Facts    []Fact
+	// Samples are development data that a builder may see. They are about other
+	// customers than the Hidden cases, which score what it built.
+	Samples, Hidden []Case
+}
+
+// Document is one file of evidence.
+type Document struct {
+	// Path is relative, with forward slashes.
+	Path string
+	Text string
+	// Facts are the ids of the facts that the text states as currently true.
+	Facts []string
+}
+
+// Fact is one thing that is true of the business.
+type Fact struct {
+	ID, Topic, Statement string
+	// ClientOnly marks a fact that no document states.
+	ClientOnly bool
+	// Hint is the path of the document whose gap or conflict points to a
+	// client-only fact.
+	Hint string
+}
+
+// Case is one customer's conversation.
+type Case struct {
+	Task *suite.Task
+	// Facts are the ids of the facts that its right answer rests on.
+	Facts []string
+}
