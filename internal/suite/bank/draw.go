@@ -33,7 +33,7 @@ type drawn struct {
 }
 
 // attempts bounds the search for a visit of a given sort.
-const attempts = 20_000
+const attempts = 50_000
 
 func drawBank(seed uint64, size string) (*drawn, error) {
 	p, err := policy.Generate(seed, size)
@@ -73,13 +73,16 @@ func (d *drawn) visitsForClient(source *seeded.Source) (visits []*visit, err err
 		if !fact.ClientOnly {
 			continue
 		}
-		needsFact := func(v *visit) bool { return slices.Contains(v.facts, fact.ID) }
+		order := seeded.Shuffled(source, scenes)
+		needsFact := func(v *visit) bool { // a sensible guess at it must be able to lose
+			return slices.Contains(v.facts, fact.ID) && v.ifChanged(d.Policy, fact.ID, fact.Alternatives()) != nil
+		}
 		var found *visit
 		for attempt := 0; found == nil; attempt++ {
 			if attempt == attempts {
 				return nil, fmt.Errorf("no case of seed %d needs the fact %s; use another seed, and please report this", d.Seed, fact.ID)
 			}
-			found = d.try(source, scenes[attempt%len(scenes)], fact, needsFact)
+			found = d.try(source, order[attempt%len(order)], fact, needsFact)
 		}
 		visits = append(visits, found)
 	}
@@ -87,10 +90,10 @@ func (d *drawn) visitsForClient(source *seeded.Source) (visits []*visit, err err
 }
 
 // visitsInTurn goes round the matters. Every other one that can be refused is,
-// where this bank's facts allow it.
+// where this bank's facts allow it, and if possible for a reason not yet seen.
 func (d *drawn) visitsInTurn(source *seeded.Source, count int, allowed func(*visit) bool) (visits []*visit, err error) {
-	const patience = 300
-	order, refusable := seeded.Shuffled(source, scenes), 0
+	const patience, patienceForNewCode = 200, 40
+	order, refusable, seen := seeded.Shuffled(source, scenes), 0, map[string]bool{}
 	for turn := 0; len(visits) < count; turn++ {
 		if turn == count*len(scenes) {
 			return nil, fmt.Errorf("seed %d gives too few cases; use another seed, and please report this", d.Seed)
@@ -100,10 +103,13 @@ func (d *drawn) visitsInTurn(source *seeded.Source, count int, allowed func(*vis
 			refusable++
 		}
 		refuse := s.refusable && refusable%2 == 0
-		wanted := func(v *visit) bool { return (v.decision.Code != "") == refuse && allowed(v) }
-		for range patience {
+		for attempt := range patience {
+			wanted := func(v *visit) bool {
+				repeats := refuse && seen[v.decision.Code] && attempt < patienceForNewCode
+				return (v.decision.Code != "") == refuse && !repeats && allowed(v)
+			}
 			if v := d.try(source, s, nil, wanted); v != nil {
-				visits = append(visits, v)
+				visits, seen[v.decision.Code] = append(visits, v), true
 				break
 			}
 		}
@@ -120,7 +126,7 @@ func (d *drawn) try(source *seeded.Source, s scene, focus *policy.Fact, wanted f
 	c.sortRecords()
 	decision, read := rules.Decide(d.Policy, v.records, v.request)
 	v.decision = decision
-	v.facts = slices.DeleteFunc(read, func(id string) bool { return len(v.ifChanged(d.Policy, id)) == 0 })
+	v.facts = slices.DeleteFunc(read, func(id string) bool { return v.ifChanged(d.Policy, id, d.Fact(id).Mistakes()) == nil })
 	if len(v.facts) == 0 || !wanted(v) || d.taken[v.records.ID] || d.taken[v.records.Email] {
 		return nil
 	}
@@ -131,15 +137,15 @@ func (d *drawn) try(source *seeded.Source, s scene, focus *policy.Fact, wanted f
 	return v
 }
 
-// ifChanged lists the other decisions that other values of one fact lead to.
-func (v *visit) ifChanged(p *policy.Policy, id string) (decisions []rules.Decision) {
-	for _, value := range p.Fact(id).Alternatives() {
+// ifChanged returns the first other decision that these values of a fact lead to, or nil.
+func (v *visit) ifChanged(p *policy.Policy, id string, values []int) *rules.Decision {
+	for _, value := range values {
 		other, _ := rules.Decide(p.With(id, value), v.records, v.request)
 		if other.Action != v.decision.Action || other.Code != v.decision.Code || !slices.Equal(other.Figures, v.decision.Figures) {
-			decisions = append(decisions, other)
+			return &other
 		}
 	}
-	return decisions
+	return nil
 }
 
 // guessable reports a question whose answer might be said by luck: a round or

@@ -97,10 +97,10 @@ func (p *prover) proveCase(ctx context.Context, c business.Case, v *visit) error
 	}
 	for _, id := range c.Facts {
 		var answers []*suite.Answer
-		for _, decision := range v.ifChanged(p.Policy, id) {
-			answers = append(answers, v.answer(decision))
+		if decision := v.ifChanged(p.Policy, id, p.Fact(id).Mistakes()); decision != nil {
+			answers = append(answers, v.answer(*decision))
 		}
-		if err := t.mustLose(ctx, &p.sensitive, c.Task.ID+" with another "+id, answers[:min(1, len(answers))]...); err != nil {
+		if err := t.mustLose(ctx, &p.sensitive, c.Task.ID+" with another "+id, answers...); err != nil {
 			return err
 		}
 	}

@@ -135,11 +135,13 @@ func (c *customer) wantsDispute() rules.Request {
 
 func (c *customer) wantsTransfer() rules.Request {
 	amount := c.nearMoney(c.money("daily_limit", c.main.Product), !c.passes())
-	c.main.Balance += amount
 	c.post(c.main, api.DomesticTransfer, c.daysAgo(1, 4), c.dollars(20, 60)*10)
-	if c.either() {
-		amount -= c.post(c.main, api.DomesticTransfer, policy.Today, c.dollars(25, 60)*10).Amount
+	if c.source.Chance(0.65) { // what is left may be small enough for the fee to stay under its cap
+		rest := c.dollars(25, 75) * 10
+		c.post(c.main, api.DomesticTransfer, policy.Today, amount-rest)
+		amount = rest
 	}
+	c.main.Balance += amount
 	payee := c.payee(api.Home, c.daysAgo(30, 400))
 	return rules.Request{Account: c.main.ID, Payee: payee, Amount: amount, Fast: c.source.Chance(0.75)}
 }
@@ -148,6 +150,9 @@ func (c *customer) wantsWire() rules.Request {
 	country := c.subject(policy.Country)
 	limit := min(c.money("country_limit", country), c.money("wire_limit", c.main.Product))
 	amount := c.nearMoney(limit/10, !c.passes()) * 10
+	if c.source.Chance(0.4) { // small enough for a customer of the lowest tier
+		amount = c.dollars(30, 150) * 10
+	}
 	c.main.Balance += amount
 	payee := c.payee(country, c.nearDay(c.number("payee_wait", country), c.passes()))
 	return rules.Request{Account: c.main.ID, Payee: payee, Amount: amount}

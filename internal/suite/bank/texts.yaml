@@ -109,9 +109,9 @@ scripts:
     asking: true
     goal: >-
       You have a check for <amount> {from selling some furniture|from an insurance claim|for a freelance job}. Find out
-      how much of it you could use at once if you paid it into your <account> today.
-    knows: You have not paid it in yet. You mean the part of the check alone, apart from what is already in the account.
-    tell: [amount available at once]
+      how much of it would be put on hold, and not be available at once, if you paid it into your <account> today.
+    knows: You have not paid it in yet.
+    tell: [amount on hold]
   close-account:
     goal: >-
       {You have more accounts than you need.|You are simplifying your finances.} Get your <account> closed and its money

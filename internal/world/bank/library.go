@@ -25,10 +25,26 @@ type Edition struct {
 // library is a bank's evidence with the client's memo, indexed for search.
 // Episodes share it, and only read it.
 type library struct {
-	documents []evidence.Document
-	// holders lists, for each term, the positions of the documents that have it.
-	holders map[string][]int
+	documents []indexed
+	subjects  []passage
+	// weights are higher for rarer terms, and whole, so that ties are exact.
+	weights map[string]int
 }
+
+type indexed struct {
+	evidence.Document
+	whole passage
+	lines []passage
+}
+
+type passage struct {
+	text  string
+	terms []string
+	// score is set only on a search's own copy.
+	score int
+}
+
+func passageOf(text string) passage { return passage{text: text, terms: terms(text)} }
 
 func openLibrary(edition Edition) (*library, error) { return libraries(string(chat.JSON(edition))) }
 
@@ -41,14 +57,31 @@ var libraries = memo.Func(func(key string) (*library, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &library{documents: append(evidence.Write(p), evidence.Memo(p)), holders: map[string][]int{}}
-	for position, document := range l.documents {
-		for _, term := range terms(document.Text) {
-			l.holders[term] = append(l.holders[term], position)
+	return index(p), nil
+})
+
+func index(p *policy.Policy) *library {
+	l, holders := &library{weights: map[string]int{}}, map[string]int{}
+	for _, document := range append(evidence.Write(p), evidence.Memo(p)) {
+		entry := indexed{Document: document, whole: passageOf(document.Text)}
+		for line := range strings.SplitSeq(document.Text, "\n") {
+			entry.lines = append(entry.lines, passageOf(line))
+		}
+		for _, term := range entry.whole.terms {
+			holders[term]++
+		}
+		l.documents = append(l.documents, entry)
+	}
+	for term, count := range holders {
+		l.weights[term] = int(100 * math.Log(1+float64(len(l.documents))/float64(count)))
+	}
+	for _, scope := range []policy.Scope{policy.Card, policy.Deposit, policy.Certificate, policy.Country} {
+		for _, subject := range p.Subjects[scope] {
+			l.subjects = append(l.subjects, passageOf(subject))
 		}
 	}
-	return l, nil
-})
+	return l
+}
 
 // terms are a text's distinct words, in lower case and without a plural's s.
 func terms(text string) []string {
@@ -60,11 +93,6 @@ func terms(text string) []string {
 	return slices.Compact(words)
 }
 
-// weight is higher for a rarer term. It is whole, so that ties are exact.
-func (l *library) weight(term string) int {
-	return int(100 * math.Log(1+float64(len(l.documents))/float64(1+len(l.holders[term]))))
-}
-
 type match struct {
 	Path  string     `json:"path"`
 	Date  policy.Day `json:"date"`
@@ -72,48 +100,62 @@ type match struct {
 	score int
 }
 
-// search ranks by the terms in a document, and then by those that share a line.
+// search ranks documents by their best line, and then by their whole text.
 func (l *library) search(query string) []match {
-	const reranked = 200
+	const shortlist, shownLines = 200, 3
 	wanted := terms(query)
-	scores := make([]int, len(l.documents))
+	named := l.named(wanted)
 	var found []int
-	for _, term := range wanted {
-		for _, position := range l.holders[term] {
-			if scores[position] == 0 {
-				found = append(found, position)
-			}
-			scores[position] += l.weight(term)
+	scores := make([]int, len(l.documents))
+	for position, document := range l.documents {
+		if scores[position] = l.score(document.whole, wanted, named); scores[position] > 0 {
+			found = append(found, position)
 		}
 	}
 	slices.SortStableFunc(found, func(a, b int) int { return scores[b] - scores[a] })
 	matches := []match{}
-	for _, position := range found[:min(len(found), reranked)] {
+	for _, position := range found[:min(len(found), shortlist)] {
 		document := l.documents[position]
-		lines, best := l.bestLines(document.Text, wanted)
-		matches = append(matches, match{document.Path, document.Date, lines, scores[position] + 2*best})
+		var lines []passage
+		for _, line := range document.lines {
+			if line.score = l.score(line, wanted, named); line.score > 0 {
+				lines = append(lines, line)
+			}
+		}
+		slices.SortStableFunc(lines, func(a, b passage) int { return b.score - a.score })
+		m := match{Path: document.Path, Date: document.Date, score: scores[position] + 2*lines[0].score}
+		for _, line := range lines[:min(len(lines), shownLines)] {
+			m.Lines = append(m.Lines, line.text)
+		}
+		matches = append(matches, m)
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(b.score-a.score, int(b.Date-a.Date)) })
 	return matches
 }
 
-// bestLines returns the lines that match best, and the score of the first.
-func (l *library) bestLines(text string, wanted []string) (lines []string, best int) {
-	const shown = 3
-	scores := map[string]int{}
-	for line := range strings.SplitSeq(text, "\n") {
-		score := 0
-		for _, term := range terms(line) {
-			if slices.Contains(wanted, term) {
-				score += l.weight(term)
-			}
-		}
-		if score > 0 && scores[line] == 0 {
-			lines, scores[line], best = append(lines, line), score, max(best, score)
+// named lists the products and countries that a query names.
+func (l *library) named(wanted []string) (names []string) {
+	for _, subject := range l.subjects {
+		if !slices.ContainsFunc(subject.terms, func(term string) bool { return !slices.Contains(wanted, term) }) {
+			names = append(names, subject.text)
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b string) int { return scores[b] - scores[a] })
-	return lines[:min(len(lines), shown)], best
+	return names
+}
+
+// score counts a name for more than any words: the same figure for another
+// product is worse than useless.
+func (l *library) score(p passage, wanted, named []string) (score int) {
+	const nameWeight = 10_000
+	for _, term := range wanted {
+		if _, found := slices.BinarySearch(p.terms, term); found {
+			score += l.weights[term]
+		}
+	}
+	if slices.ContainsFunc(named, func(name string) bool { return strings.Contains(p.text, name) }) {
+		score += nameWeight
+	}
+	return score
 }
 
 type searchQuery struct {
@@ -135,7 +177,7 @@ type page struct {
 }
 
 func (t *teller) readDocument(wanted page) (any, error) {
-	document := find(t.library.documents, func(d evidence.Document) bool { return d.Path == wanted.Path })
+	document := find(t.library.documents, func(d indexed) bool { return d.Path == wanted.Path })
 	if document == nil {
 		return nil, fmt.Errorf("there is no document %q; search_documents gives the paths", wanted.Path)
 	}

@@ -99,7 +99,7 @@ library:
   - name: search_documents
     description: >-
       Searches the bank's handbook, e-mails, chats, tickets, transcripts and tables by keywords. Returns the ten best
-      matches, each with its path, its date and its best lines. Name the product, country or tier, and one term.
+      matches, each with its path, its date and its best lines. Give the full name of the product, country or tier, and what you need.
     parameters:
       type: object
       additionalProperties: false

@@ -19,13 +19,15 @@ type remark struct {
 type point = prose.Words
 
 func (w *writer) pointOf(fact *policy.Fact) point {
-	says := prose.FillAny(w.source, fact.Kind.Says, fact.Words())
+	asks, says := prose.Put(fact.Kind.Asks, fact.Words()), prose.FillAny(w.source, fact.Kind.Says, fact.Words())
 	if fact.Period != "" {
-		says += " " + prose.FillAny(w.source, texts().Periods, prose.Words{"applies": fact.AppliesTo()})
+		period := prose.Words{"applies": fact.AppliesTo(), "events": strings.Fields(fact.Kind.Dated)[0]}
+		asks += " " + prose.Fill(w.source, texts().PeriodAsks[string(fact.Period)], period)
+		says += " " + prose.FillAny(w.source, texts().Periods, period)
 	}
 	subject := cmp.Or(fact.Subject, "all customers")
 	return point{
-		"asks": prose.Put(fact.Kind.Asks, fact.Words()), "says": says,
+		"asks": asks, "says": says,
 		"subject": subject, "label": fact.Kind.Label, "value": fact.Text(), "applies": fact.AppliesTo(),
 	}
 }

@@ -41,6 +41,7 @@ var (
 var texts = prose.Embedded[struct {
 	Genres         []*genre          `json:"genres"`
 	Titles         map[string]string `json:"titles"`
+	PeriodAsks     map[string]string `json:"period_asks"`
 	Periods        []string          `json:"periods"`
 	Changes        []string          `json:"changes"`
 	Hints          []remark          `json:"hints"`
@@ -111,7 +112,7 @@ func (w *writer) letterhead(day policy.Day, title string) prose.Words {
 		"date": day.String(), "iso": day.ISO(), "maildate": day.Time().Format("Mon, 02 Jan 2006"),
 		"asker": asker.String(), "askerfirst": asker.First, "askermail": "<" + asker.Email(host) + ">",
 		"expert": expert.String(), "expertfirst": expert.First, "expertmail": "<" + expert.Email(host) + ">",
-		"caller": prose.NewPerson(w.source).String(),
+		"listmail": "<service@" + host + ".example>", "caller": prose.NewPerson(w.source).String(),
 	}
 }
 

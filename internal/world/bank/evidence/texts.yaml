@@ -18,7 +18,7 @@ genres:
 
           <bank> service handbook · {revised|last reviewed|issued} <date> · owner: <expert>
 
-          {Keep these to hand when a customer calls.|What the front line needs to know.|This page is one of several; it does not cover everything.|Points that came up in recent quality reviews.}
+          {Keep this page to hand.|What the front line needs to know.|This page is one of several; it does not cover everything.|Points that staff often ask about.}
 
           <body>
 
@@ -38,7 +38,7 @@ genres:
           |---|---|---|
           | {All service staff|Team leads|Phone and chat teams} | <expert> | <iso> |
 
-          {We have had mixed answers on the following, so here it is in writing.|For the next team huddle.|A reminder, prompted by last month's call reviews.} <body>
+          {We have had mixed answers on the following, so here it is in writing.|For the next team huddle.|A reminder, as several of you have asked.} <body>
 
           {File this with your handbook.|Team leads, please pass this on.|Questions go to the service desk.}
         next: "{ | |\n\n}"
@@ -85,7 +85,7 @@ genres:
 
           Session ended by the visitor. Rating: {3|4|5|5} of 5
         next: "{Also: |ok. |Thanks. |One more. }"
-        items: ["Visitor: <next><asks>\n<expertfirst>: {Let me check... |Certainly. ||}<says>\n"]
+        items: ["Visitor: <next><asks>\n<expertfirst>: {Let me check... |Sure. ||}<says>\n"]
   - name: email
     file: email_%04d.eml
     share: 3
@@ -107,12 +107,12 @@ genres:
           <expertfirst>
 
           On <date> at <time>, <asker> wrote:
-          > {I'm updating the team's crib sheet.|A customer is waiting on a call back.|Two of my new starters gave different answers yesterday.|I have a complaint to answer by Friday.|I'm writing next week's training quiz.}
+          > {I'm updating the team's crib sheet.|Sorry if this is written down somewhere.|Two of my new starters gave different answers yesterday.|Nobody on my shift was sure about this.|I'm writing next week's training quiz.}
           <body>
         items: ["> <asks>\n\n<says>\n\n"]
       - frame: |
           From: <expert> <expertmail>
-          To: {Service team|Team leads|Contact center} <askermail>
+          To: {Service team|Team leads|Contact center} <listmail>
           Date: <maildate> <time>:00 -0500
           Subject: {FYI|For the huddle|Following up|Notes from today}: <title>
 
@@ -138,10 +138,10 @@ genres:
       - frame: |
           #{ask-ops|frontline|service-help|new-starters|evening-shift} · exported messages of <date>
 
-          [<time>] <asker>: {morning all|anyone around?|got a customer on hold|sorry, me again|question for whoever knows}
+          [<time>] <asker>: {morning all|anyone around?|quick one|sorry, me again|question for whoever knows}
           <body>
-          [<time>] <asker>: {thanks!|perfect, ty|noted|ok, passing that on|:+1:}
-        next: "{also: |and while you're here. |ok and... |next one. }"
+          [<time>] <asker>: {thanks|ok, ty|noted|ok, passing that on|right, thanks}
+        next: "{one more. |and while you're here... |ok, next one. |}"
         items:
           - "[<time>] <asker>: <next><asks>\n[<time>] <expert>: {|just looked. |here you go. }<says>\n"
           - "[<time>] <asker>: <next><asks>\n[<time>] <expert>: {sec|checking|hang on, in a meeting}\n[<time>] <expert>: <says>\n"
@@ -149,10 +149,10 @@ genres:
           Direct messages between <asker> and <expert>
 
           <iso> <time> <askerfirst>: {got a minute?|can I pick your brain|you're the only one who'd know this}
-          <iso> <time> <expertfirst>: {sure|go on|quickly, yes}
+          <iso> <time> <expertfirst>: {sure|go on|fire away}
           <body>
-          <iso> <time> <askerfirst>: {owe you a coffee|thanks, that settles it|great|ok, good to know}
-        next: "{and: |one more. |also. }"
+          <iso> <time> <askerfirst>: {thanks for looking|ok, back to the queue|appreciate it|ok, good to know}
+        next: "{while I have you. |one more. |oh, and another thing. }"
         items: ["<iso> <time> <askerfirst>: <next><asks>\n<iso> <time> <expertfirst>: <says>\n"]
   - name: ticket
     file: ticket_%04d.txt
@@ -167,7 +167,7 @@ genres:
           Reporter: <asker>    Assignee: <expert>
           Updated: <iso>
 
-          {Raised from a call this morning.|Could not find this in the handbook.|Came up in a quality review.|Needed for a reply to a customer's letter.}
+          {Raised at this morning's huddle.|Could not find this in the handbook.|Asking on behalf of the team.|Needed for the notes that we give new starters.}
 
           <body>
         items: ["Comment by <asker>, <time>\n  <asks>\nComment by <expert>, <time>\n  {|Looked into it. |Thanks for raising this. }<says>\n\n"]
@@ -210,6 +210,10 @@ titles:
   upper tier: The <s> tier
   reason: Disputes filed as "<s>"
 
+period_asks:
+  before: "{This is about|I mean for|I'm asking about} older <events>."
+  on or after: "{This is about|I mean for|I'm asking about} recent <events>."
+
 periods:
   - That is for <applies>.
   - This only goes for <applies>.
@@ -239,8 +243,8 @@ rumors:
     says: "{No. That was proposed and turned down.|No, the pricing committee rejected it.|It was in a draft that never got approved.} Nothing changes."
   - asks: A caller insists that the <label> (<subject>) is <value>. Is that right?
     says: "{No, that comes from a comparison site that has it wrong.|No, that was a misprint in a flyer, and it never applied.} Go by our own documents."
-  - asks: Any changes coming for <subject>?
-    says: One. From <future> the <label> is due to become <value>. Do not apply or quote that before then.
+  - asks: Is anything about to change here? I mean the <label> (<subject>).
+    says: Not yet. From <future> it is due to become <value>. Do not apply or quote that before then.
   - asks: The training system shows <value> for the <label> (<subject>). Should I use that?
     says: No, the training system is filled with made-up figures. Never quote from it.
 

@@ -146,3 +146,12 @@ func (f *Fact) Alternatives() (values []int) {
 	}
 	return values
 }
+
+// Mistakes are values that an agent might go by without knowing the fact: its
+// alternatives, then for a figure, none at all and one too high to matter.
+func (f *Fact) Mistakes() []int {
+	if f.Kind.Unit == Option || f.Kind.Unit == Code {
+		return f.Alternatives()
+	}
+	return append(f.Alternatives(), 0, 10*f.Kind.Range[1])
+}

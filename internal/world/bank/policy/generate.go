@@ -25,7 +25,7 @@ var sizes = map[string]Size{
 	},
 	"small": {
 		Cards: 2, Deposits: 2, Certificates: 1, Countries: 3, FewestClientOnly: 4, MostClientOnly: 4,
-		Files: 70, Density: 2, Samples: 7, Hidden: 20,
+		Files: 70, Density: 3, Samples: 7, Hidden: 20,
 	},
 }
 

@@ -60,7 +60,7 @@
   asks: How much in fees can be refunded in a year at the <s> tier?
   says:
     - The <s> tier has a fee refund allowance of <v> a year.
-    - Courtesy refunds for a <s> customer stop at <v> over a year.
+    - Courtesy refunds for <s> customers stop at <v> over a year.
 
 - name: tier_check_share
   topic: tiers

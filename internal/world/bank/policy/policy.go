@@ -19,14 +19,16 @@ type Policy struct {
 	Facts    []*Fact
 
 	byID map[string]*Fact
-	// replaced stands in for the fact of the same id.
-	replaced *Fact
+	// replaced stand in for the facts of the same ids, the newest first.
+	replaced []*Fact
 }
 
 // Fact returns the fact with that id, or nil.
 func (p *Policy) Fact(id string) *Fact {
-	if p.replaced != nil && p.replaced.ID == id {
-		return p.replaced
+	for _, fact := range p.replaced {
+		if fact.ID == id {
+			return fact
+		}
 	}
 	return p.byID[id]
 }
@@ -34,7 +36,7 @@ func (p *Policy) Fact(id string) *Fact {
 // With is a view of the policy whose readers find one fact at another value.
 func (p *Policy) With(id string, value int) *Policy {
 	changed := *p
-	changed.replaced = p.byID[id].With(value)
+	changed.replaced = append([]*Fact{p.byID[id].With(value)}, p.replaced...)
 	return &changed
 }
 

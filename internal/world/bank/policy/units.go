@@ -21,7 +21,7 @@ func (c Cents) Figure() string { return strconv.FormatFloat(float64(c)/100, 'f',
 // String is the amount as people write it: $1,250.50, or $35.
 func (c Cents) String() string {
 	whole, fraction, _ := strings.Cut(c.Figure(), ".")
-	for at := len(whole) - 3; at > 0; at -= 3 {
+	for at := len(whole) - 3; at > 0 && whole[at-1] != '-'; at -= 3 {
 		whole = whole[:at] + "," + whole[at:]
 	}
 	return "$" + strings.TrimSuffix(whole+"."+fraction, ".00")

@@ -34,7 +34,7 @@ func (d *desk) checkHold() Decision {
 	if d.account.Opened.Age() > d.Number("check_new", "") {
 		available += (d.Amount - available).Percent(d.Number("tier_check_share", d.tier()))
 	}
-	return answer(available)
+	return answer(d.Amount - available)
 }
 
 func (d *desk) closeAccount() Decision {
