@@ -1,6 +1,7 @@
 package bank
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
@@ -28,14 +29,14 @@ func generate(t *testing.T, seed uint64, size string) *business.Business {
 // A change of these digests makes scores on a seed incomparable with earlier ones.
 func TestASeedGivesTheSameBytes(t *testing.T) {
 	for size, want := range map[string]string{"": "288be56a6a599572", "small": "1d39eec341001ed2"} {
-		b, digest := generate(t, 1, size), sha256.New()
-		fmt.Fprintln(digest, b.Name, b.Brief, b.Evidence, b.Facts)
+		b, all := generate(t, 1, size), new(bytes.Buffer)
+		fmt.Fprintln(all, b.Name, b.Brief, b.Evidence, b.Facts)
 		for _, c := range slices.Concat(b.Samples, b.Hidden) {
 			task := c.Task
-			fmt.Fprintln(digest, c.Facts, task.ID, task.System, task.User.Persona, task.User.Goal, task.User.Knows)
-			fmt.Fprintf(digest, "%s%s%s\n", task.Data, chat.JSON(task.Reference), chat.JSON(task.Checks))
+			fmt.Fprintln(all, c.Facts, task.ID, task.System, task.User.Persona, task.User.Goal, task.User.Knows)
+			fmt.Fprintf(all, "%s%s%s\n", task.Data, chat.JSON(task.Reference), chat.JSON(task.Checks))
 		}
-		if got := fmt.Sprintf("%x", digest.Sum(nil)[:8]); got != want {
+		if got := fmt.Sprintf("%.8x", sha256.Sum256(all.Bytes())); got != want {
 			t.Errorf("size %q has digest %s, want %s", size, got, want)
 		}
 	}
