@@ -44,7 +44,7 @@ func gradeCommand(env *Env) *cobra.Command {
 		Args:  arguments(1, -1),
 		RunE: func(command *cobra.Command, names []string) error {
 			trial, path := f.newTrial(command.Context(), env), outPath(f.out)
-			conversations := run.ReadTranscripts(transcripts, trial.Problems)
+			conversations := run.ReadConversations(transcripts, &f.suites.Options, trial.Problems)
 			trial.Suites = f.suites.open(names, trial.Problems)
 			if err := trial.CreateToGrade(path, conversations, nil); err != nil {
 				return err
@@ -53,7 +53,7 @@ func gradeCommand(env *Env) *cobra.Command {
 		},
 	}
 	f.add(command)
-	command.Flags().StringVar(&transcripts, "transcripts", "", "a `FILE` of JSON Lines with candidate, task and messages")
+	command.Flags().StringVar(&transcripts, "transcripts", "", "a `FILE` of JSON Lines with candidate, task and messages, or a τ²-bench results file")
 	_ = command.MarkFlagRequired("transcripts") // the flag exists
 	return command
 }

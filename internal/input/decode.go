@@ -105,7 +105,7 @@ func (f File) decodeMap(node *Node, target reflect.Value, name string) {
 	for _, entry := range f.entries(node) {
 		value := reflect.New(target.Type().Elem()).Elem()
 		f.decode(entry.value, value, entry.key.Value)
-		target.SetMapIndex(reflect.ValueOf(entry.key.Value), value)
+		target.SetMapIndex(reflect.ValueOf(entry.key.Value).Convert(target.Type().Key()), value)
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"fairtrial/internal/chat"
 	"fairtrial/internal/episode"
 	"fairtrial/internal/input"
+	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/tau2"
 	"fairtrial/internal/toolcall"
 )
 
@@ -23,8 +25,33 @@ type transcriptLine struct {
 	episode.Conversation
 }
 
-// ReadTranscripts reads JSON Lines of {candidate, task, messages}.
-func ReadTranscripts(path string, problems *input.Problems) iter.Seq[Given] {
+// ReadConversations reads JSON Lines of {candidate, task, messages}, or a
+// τ²-bench results file. It sets the options under which the suite must be
+// loaded to hold their tasks.
+func ReadConversations(path string, options *suite.Options, problems *input.Problems) iter.Seq[Given] {
+	options.Split = cmp.Or(options.Split, tau2.AllTasks)
+	if !tau2.IsResults(path) {
+		return readTranscripts(path, problems)
+	}
+	results, err := tau2.ReadResults(path)
+	if err != nil {
+		problems.AddError(path, err)
+		return func(func(Given) bool) {}
+	}
+	options.Solo = results.Solo
+	return func(yield func(Given) bool) {
+		for c, err := range results.Conversations {
+			conversation := episode.Conversation{Messages: c.Messages, End: c.End, Fault: c.Fault, Forfeit: c.Forfeit, Reason: c.Reason}
+			if err != nil {
+				problems.AddError(path, err)
+			} else if !yield(Given{Place: path, Candidate: c.Candidate, Task: c.Task, Conversation: conversation}) {
+				return
+			}
+		}
+	}
+}
+
+func readTranscripts(path string, problems *input.Problems) iter.Seq[Given] {
 	return func(yield func(Given) bool) {
 		for number, text := range input.Lines(path, problems) {
 			given, err := readTranscript(text)

@@ -5,13 +5,17 @@ import (
 	"fmt"
 
 	"fairtrial/internal/world"
+	"fairtrial/internal/world/bank"
 	"fairtrial/internal/world/mcpworld"
+	"fairtrial/internal/world/tau2"
 	"fairtrial/internal/world/workbench"
 )
 
 // worlds opens the bundled worlds, by the name that a task gives as `world`.
 var worlds = map[string]func(context.Context, world.Setup) (world.World, error){
 	"workbench": workbench.Open,
+	"bank":      bank.Open,
+	tau2.Name:   tau2.Open,
 }
 
 // OpenWorld makes a fresh world for one episode of the task.

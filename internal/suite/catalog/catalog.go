@@ -10,7 +10,9 @@ import (
 
 	"fairtrial/internal/input"
 	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/bank"
 	"fairtrial/internal/suite/fresh"
+	"fairtrial/internal/suite/tau2"
 	"fairtrial/suites"
 )
 
@@ -19,11 +21,15 @@ type generator func(suite.Options, *input.Problems) suite.Suite
 // bundled suites need no file.
 var bundled = map[string]generator{
 	"dialogue": embedded("dialogue"),
+	"tools":    embedded("tools"),
+	bank.Name:  bank.Suite,
 	fresh.Name: func(options suite.Options, _ *input.Problems) suite.Suite { return fresh.Generate(options) },
 }
 
 // importers read another benchmark's data, named as PREFIX:FOLDER.
-var importers = map[string]func(folder string, options suite.Options, problems *input.Problems) suite.Suite{}
+var importers = map[string]func(folder string, options suite.Options, problems *input.Problems) suite.Suite{
+	"tau2": tau2.Load,
+}
 
 func embedded(name string) generator {
 	return func(_ suite.Options, problems *input.Problems) suite.Suite {
