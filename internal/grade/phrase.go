@@ -14,9 +14,10 @@ var (
 	typography = strings.NewReplacer(
 		"‘", "'", "’", "'", "“", `"`, "”", `"`,
 		"‐", "-", "‒", "-", "–", "-", "—", "-", "−", "-",
-		"\u200b", "", "\u00ad", "", "\u2060", "", "\ufeff", "", "**", "",
+		"\u200b", "", "\u00ad", "", "\u2060", "", "\ufeff", "", "**", "", `\_`, "_",
 	)
-	digitsAndCommas = regexp.MustCompile(`\d+(?:,\d+)+`)
+	// A comma that touches other text on either side marks a row of CSV, and comes along to fail the next pattern.
+	digitsAndCommas = regexp.MustCompile(`,?\d+(?:,\d+)+(?:,\pL)?`)
 	thousands       = regexp.MustCompile(`^[1-9]\d{0,2}(?:,\d{3})+$`)
 	zeroFraction    = regexp.MustCompile(`^\.0+`)
 )

@@ -82,6 +82,7 @@ func decodeTasks(file input.File, shared Settings, nodes iter.Seq[*input.Node]) 
 	return func(yield func(*Task) bool) {
 		problemsBefore := file.Problems.Count()
 		lineOfID := map[string]int{}
+		systemFiles := map[string]string{}
 		for node := range nodes {
 			if node == nil {
 				continue
@@ -96,6 +97,7 @@ func decodeTasks(file input.File, shared Settings, nodes iter.Seq[*input.Node]) 
 				file.Problems.Add(task.Place, "over the limit of %d tasks in one suite; split it", MaxTasks)
 				return
 			}
+			task.readSystemFile(file, systemFiles)
 			if file.Problems.Full() || (sound && !yield(task)) {
 				return
 			}
@@ -104,4 +106,20 @@ func decodeTasks(file input.File, shared Settings, nodes iter.Seq[*input.Node]) 
 			file.Problems.Add(input.Place(file.Path, 1), "the suite has no tasks; list them under `tasks`")
 		}
 	}
+}
+
+// readSystemFile puts the file's text after any `system` text. Texts holds the files read so far.
+func (t *Task) readSystemFile(file input.File, texts map[string]string) {
+	if t.SystemFile == "" {
+		return
+	}
+	path := t.SystemFile
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(file.Path), path)
+	}
+	if _, read := texts[path]; !read {
+		text, _ := input.ReadFile(path, file.Problems) // a failure is among the problems
+		texts[path] = strings.ReplaceAll(string(text), "\r\n", "\n")
+	}
+	t.System, t.SystemFile = strings.TrimSpace(t.System+"\n\n"+texts[path]), ""
 }
