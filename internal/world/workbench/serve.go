@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"errors"
-	"io"
 	"net"
 	"net/http"
 	"slices"
@@ -26,16 +25,6 @@ const (
 var sampleFile []byte
 
 var sample = sync.OnceValue(func() world.Setup { return embedded[world.Setup]("sample.yaml", sampleFile) })
-
-// ServeStdio serves one client until it leaves or ctx ends.
-func ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
-	transport := &mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}}
-	return newServer(new(sessions).workspaceOf).Run(ctx, transport)
-}
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 // ServeHTTP serves streamable HTTP, at any path, until ctx ends. Each client
 // session has a workspace of its own.

@@ -105,3 +105,18 @@ func TestStdioServesUntilItsInputEnds(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestRequestsPipedInAtOnceAreAllAnswered(t *testing.T) {
+	const calls = 200
+	var in, out strings.Builder
+	in.WriteString(`{"jsonrpc":"2.0","id":"first","method":"initialize","params":{"protocolVersion":"2025-06-18"}}` + "\n")
+	for i := range calls {
+		fmt.Fprintf(&in, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"current_time"}}`+"\n", i)
+	}
+	if err := ServeStdio(t.Context(), strings.NewReader(in.String()), &out); err != nil {
+		t.Fatal(err)
+	}
+	if got := strings.Count(out.String(), "Monday"); got != calls {
+		t.Errorf("%d of %d calls were answered: %.300s", got, calls, out.String())
+	}
+}
