@@ -138,7 +138,12 @@ type Tool struct {
 	Parameters  json.RawMessage `json:"parameters,omitempty"`
 	// Examples are sample argument objects, shown only to candidates that ask.
 	Examples []json.RawMessage `json:"examples,omitempty"`
+	// Original is the server's own name for the tool, which a provider may refuse.
+	Original string `json:"-"`
 }
+
+// Named reports whether the name is the tool's, as offered or on its server.
+func (t Tool) Named(name string) bool { return name == t.Name || (name != "" && name == t.Original) }
 
 // JSON encodes a value that cannot fail to encode, leaving <, > and & as they
 // are: models and people read this text, and browsers never do.

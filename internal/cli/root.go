@@ -77,7 +77,7 @@ func newRoot(env *Env) *cobra.Command {
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		runCommand(env), resumeCommand(env), reportCommand(env), exportCommand(env), showCommand(env),
-		regradeCommand(env), gradeCommand(env), compareCommand(env), validateCommand(env), versionCommand(env),
+		regradeCommand(env), gradeCommand(env), compareCommand(env), validateCommand(env), mcpCommand(env), versionCommand(env),
 	)
 	return root
 }

@@ -188,7 +188,7 @@ func (s *scene) snapshot(ctx context.Context) (json.RawMessage, error) {
 	if stateful, ok := s.world.(world.Stateful); ok && s.task.Snapshot == "" {
 		return stateful.State(ctx)
 	}
-	result, err := s.world.Call(ctx, chat.AgentSeat, chat.Call{ID: "snapshot", Name: s.task.Snapshot, Arguments: "{}"})
+	result, err := s.world.Call(ctx, chat.JudgeSeat, chat.Call{ID: "snapshot", Name: s.task.Snapshot, Arguments: "{}"})
 	if err == nil && (result.IsError || !json.Valid([]byte(result.Content))) {
 		err = fmt.Errorf("the snapshot tool %s must return JSON, but gave: %s", s.task.Snapshot, chat.Excerpt(result.Content, 200))
 	}

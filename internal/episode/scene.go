@@ -38,7 +38,7 @@ func openScene(ctx context.Context, task *suite.Task) (*scene, error) {
 	if s.world, err = task.OpenWorld(ctx); err != nil {
 		return s, toolFault(ctx, err)
 	}
-	offered := slices.DeleteFunc(slices.Clone(s.world.Tools(chat.AgentSeat)), func(tool chat.Tool) bool { return tool.Name == task.Snapshot })
+	offered := slices.DeleteFunc(slices.Clone(s.world.Tools(chat.AgentSeat)), func(tool chat.Tool) bool { return tool.Named(task.Snapshot) })
 	s.tools = map[chat.Seat]toolcall.Toolset{chat.AgentSeat: offered, chat.UserSeat: s.world.Tools(chat.UserSeat)}
 	return s, nil
 }

@@ -28,16 +28,17 @@ func (c *Check) episodeTests() (tests []test) {
 	return tests
 }
 
-func (c *Check) findCall(calls []chat.Call, name string) int {
+func (c *Check) findCall(s *subject, calls []chat.Call, name string) int {
+	tool, _ := s.Tools.Find(name)
 	return slices.IndexFunc(calls, func(call chat.Call) bool {
-		return call.Name == name && jsonvalue.Includes(call.Arguments, string(c.Arguments))
+		return tool.Named(call.Name) && jsonvalue.Includes(call.Arguments, string(c.Arguments))
 	})
 }
 
 func (c *Check) calledAll(_ context.Context, s *subject) error {
 	calls := s.validCalls()
 	for _, name := range c.Called {
-		if c.findCall(calls, name) < 0 {
+		if c.findCall(s, calls, name) < 0 {
 			return missed("expected a valid call to %s%s, found %s", name, c.Arguments, describeCalls(calls))
 		}
 	}
@@ -47,7 +48,7 @@ func (c *Check) calledAll(_ context.Context, s *subject) error {
 func (c *Check) calledNone(_ context.Context, s *subject) error {
 	calls := s.validCalls()
 	for _, name := range c.NotCalled {
-		if i := c.findCall(calls, name); i >= 0 {
+		if i := c.findCall(s, calls, name); i >= 0 {
 			return missed("expected no call to %s%s, found %s", name, c.Arguments, describeCalls(calls[i:i+1]))
 		}
 	}

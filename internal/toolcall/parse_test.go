@@ -138,7 +138,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Add(`[now(a=(1.,r'\'',{"k":None}))]`)
 	f.Fuzz(func(t *testing.T, text string) {
-		StillThinking(text)
+		SplitReasoning(text)
 		got := Parse(text, textTools)
 		for _, call := range got.Calls {
 			if call.Name == "" || fieldsOf([]byte(call.Arguments)) == nil {

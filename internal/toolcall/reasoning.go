@@ -38,22 +38,6 @@ func SplitReasoning(content string) (answer, reasoning string) {
 	return content, ""
 }
 
-// StillThinking reports whether the content streamed so far has shown no answer
-// text. A block that the template opened looks like an answer until it closes.
-func StillThinking(contentSoFar string) bool {
-	content := strings.TrimSpace(contentSoFar)
-	for _, tag := range reasoningTags {
-		if strings.HasPrefix(tag.opening, content) {
-			return true
-		}
-	}
-	if strings.HasPrefix(channelToken, content) || strings.HasPrefix(startToken, content) {
-		return true
-	}
-	answer, _ := SplitReasoning(content)
-	return answer == ""
-}
-
 // onlyMentioned reports whether a closing tag between two texts is part of an
 // answer: in code, in a call or JSON, in quotes, or a word of a sentence.
 func onlyMentioned(before, after string) bool {

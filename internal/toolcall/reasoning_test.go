@@ -32,19 +32,3 @@ func TestMentionedTagsAreNotReasoning(t *testing.T) {
 		}
 	}
 }
-
-func TestStillThinkingUntilTheFirstAnswerText(t *testing.T) {
-	for _, hidden := range []string{
-		" \n", " <think>Hm.</think>\n\n", "[THINK]Hm.[/THINK]",
-		"<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>",
-	} {
-		for end := range len(hidden) + 1 {
-			if !StillThinking(hidden[:end]) {
-				t.Errorf("StillThinking(%q) = false", hidden[:end])
-			}
-		}
-		if StillThinking(hidden + "Y") {
-			t.Errorf("StillThinking(%q) = true", hidden+"Y")
-		}
-	}
-}

@@ -21,7 +21,7 @@ type Problem struct {
 
 // Find returns the tool of that name.
 func (t Toolset) Find(name string) (chat.Tool, bool) {
-	index := slices.IndexFunc(t, func(tool chat.Tool) bool { return tool.Name == name })
+	index := slices.IndexFunc(t, func(tool chat.Tool) bool { return tool.Named(name) })
 	if index < 0 {
 		return chat.Tool{}, false
 	}

@@ -46,6 +46,7 @@ func (w *World) listTools(ctx context.Context) error {
 	for _, tool := range listed {
 		w.tools = append(w.tools, chat.Tool{
 			Name:        w.offerName(tool.Name),
+			Original:    tool.Name,
 			Description: w.scratch.hide(tool.Description),
 			Parameters:  w.parameters(tool),
 		})
