@@ -21,6 +21,9 @@ func TestMain(m *testing.M) {
 	if os.Getenv("FAIRTRIAL_TEST_AS_MAIN") != "" {
 		os.Exit(Main())
 	}
+	if behaviour, address, asServer := strings.Cut(os.Getenv("FAIRTRIAL_TEST_AS_SERVER"), " "); asServer {
+		actAsServer(behaviour, address)
+	}
 	os.Exit(m.Run())
 }
 

@@ -61,7 +61,7 @@ func (c *Check) wholeText(ctx context.Context, evidence *Evidence) (string, erro
 		return string(state), err
 	case c.ResultOf != nil:
 		call := chat.Call{ID: "check", Name: c.ResultOf.Name, Arguments: c.ResultOf.ArgumentText()}
-		result, err := evidence.World.Call(ctx, chat.JudgeSeat, call)
+		result, err := evidence.World.Call(ctx, chat.AgentSeat, call)
 		if err == nil && result.IsError {
 			err = missed("expected a result from %s, found the error %s", call.Name, quoted(result.Content))
 		}

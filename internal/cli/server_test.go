@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"fmt"
+	"log"
+	"net/http"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"fairtrial/internal/scripted"
+)
+
+// actAsServer stands in for a `serve` command, and notes in a file when it starts and stops.
+func actAsServer(behaviour, address string) {
+	log.SetFlags(0)
+	if behaviour == "stillborn" {
+		log.Fatal("no such weights")
+	}
+	events, _ := os.OpenFile("events", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	fmt.Fprintln(events, "start")
+	stop := make(chan os.Signal, 1)
+	signal.Notify(stop, syscall.SIGTERM)
+	go func() {
+		log.Fatal(http.ListenAndServe(address, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if request, _ := scripted.ReadRequest(r); behaviour == "dying" && strings.Contains(request.Body, "task 1") {
+				log.Fatal("out of memory")
+			}
+			scripted.Say("yes").Write(w)
+		})))
+	}()
+	<-stop
+	fmt.Fprintln(events, "stop")
+	os.Exit(0)
+}

@@ -1,0 +1,74 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"fairtrial/internal/suite"
+)
+
+func created(t *testing.T) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "run.db")
+	err := Create(path, func(draft *Draft) error {
+		draft.AddTask("s", &suite.Task{ID: "kept"})
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func withNextFormat(t *testing.T, migration string) {
+	released := migrations
+	migrations = append(released[:len(released):len(released)], migration)
+	t.Cleanup(func() { migrations = released })
+}
+
+func TestAnOlderFormatIsMigratedAndANewerOneRefused(t *testing.T) {
+	path := created(t)
+	t.Run("a later release", func(t *testing.T) {
+		withNextFormat(t, "UPDATE tasks SET name = name || ' and migrated'")
+		for range 2 {
+			file, err := Open(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if tasks, err := file.Tasks(); err != nil || tasks[0].Name != "kept and migrated" {
+				t.Errorf("got %v, %v", tasks, err)
+			}
+			if err := file.Close(); err != nil {
+				t.Fatal(err)
+			}
+		}
+	})
+	if _, err := Open(path); err == nil || !strings.Contains(err.Error(), "use a newer fairtrial") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFailedMigrationChangesNothing(t *testing.T) {
+	path := created(t)
+	t.Run("a later release", func(t *testing.T) {
+		withNextFormat(t, "DELETE FROM tasks; SELECT * FROM missing")
+		if _, err := Open(path); err == nil {
+			t.Error("the migration should fail")
+		}
+	})
+	file, err := OpenToWrite(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if tasks, err := file.Tasks(); err != nil || len(tasks) != 1 {
+		t.Errorf("got %v, %v", tasks, err)
+	}
+	if err := file.Close(); err != nil {
+		t.Fatal(err)
+	}
+	if left, _ := os.ReadDir(filepath.Dir(path)); len(left) != 1 {
+		t.Errorf("a closed run is not one file: %v", left)
+	}
+}
