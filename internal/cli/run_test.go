@@ -310,6 +310,12 @@ func TestBundledSuitesAreSound(t *testing.T) {
 	}
 }
 
+func TestValidateProvesTheBank(t *testing.T) {
+	t.Parallel()
+	got := newDesk(t).run(0, "validate", "bank", "--size", "small", "--seed", "9")
+	wantText(t, got.stdout, "20 tasks: 20 winnable, 0 idle passes", "The bank's proofs")
+}
+
 func TestValidateNamesFlawedTasks(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -9,6 +10,7 @@ import (
 	"fairtrial/internal/input"
 	"fairtrial/internal/report"
 	"fairtrial/internal/run"
+	"fairtrial/internal/suite/bank"
 )
 
 type validateFlags struct {
@@ -47,6 +49,11 @@ func (f *validateFlags) validate(ctx context.Context, env *Env, names []string) 
 		return err
 	}
 	var err error
+	if slices.Contains(names, bank.Name) {
+		if validation.Proofs, err = bank.Prove(ctx, f.suites.Seed, f.suites.Size); err != nil {
+			return err
+		}
+	}
 	if f.format == "json" {
 		err = report.WriteJSON(env.Stdout, validation)
 	} else {

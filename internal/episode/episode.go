@@ -56,6 +56,8 @@ type Record struct {
 	Checks      []grade.Result     `json:"checks,omitempty"`
 	Verdicts    []grade.Verdict    `json:"verdicts,omitempty"`
 	JudgeFaults []grade.JudgeFault `json:"judge_faults,omitempty"`
+	// Needed names the tools of the reference route, as the agent was offered them.
+	Needed []string `json:"-"`
 	// SeenCalls counts the calls in the transcript, for an agent whose own replies we did not read.
 	SeenCalls Calls        `json:"-"`
 	Audit     *grade.Audit `json:"audit,omitempty"`

@@ -37,6 +37,10 @@ func (s *scene) grade(ctx context.Context, cast Cast) (Record, error) {
 }
 
 func (g *grader) countCalls() {
+	for _, name := range g.task.NeededTools() {
+		tool, _ := g.tools[chat.AgentSeat].Find(name)
+		g.record.Needed = append(g.record.Needed, cmp.Or(tool.Name, name))
+	}
 	for _, message := range g.Messages {
 		if message.Role == chat.Assistant && len(message.ToolCalls) > 0 {
 			reply := chat.Exchange{Calls: message.ToolCalls, CallsInText: true}

@@ -76,7 +76,7 @@ func (l *loop) step(ctx context.Context, seat chat.Seat) (chat.Seat, error) {
 	if err != nil || turn.Role == "" {
 		return nobody, err
 	}
-	if l.isDone(turn) {
+	if l.callsDone(turn.Message) && !l.singleShot {
 		turn = chat.Turn{Message: chat.Message{Role: chat.Assistant, Content: "###STOP###"}, Stop: true, Rescued: turn.Rescued}
 	}
 	l.record(seat, turn)
@@ -99,9 +99,10 @@ func (l *loop) step(ctx context.Context, seat chat.Seat) (chat.Seat, error) {
 	return l.passTurn(seat), err
 }
 
-func (l *loop) isDone(turn chat.Turn) bool {
-	done := l.task.Rules.DoneTool
-	return done != "" && !l.singleShot && slices.ContainsFunc(turn.ToolCalls, func(call chat.Call) bool { return call.Name == done })
+// callsDone reports a message that ends the episode. Its other calls are not run.
+func (s *scene) callsDone(message chat.Message) bool {
+	done := s.task.Rules.DoneTool
+	return done != "" && slices.ContainsFunc(message.ToolCalls, func(call chat.Call) bool { return call.Name == done })
 }
 
 func (l *loop) record(seat chat.Seat, turn chat.Turn) {

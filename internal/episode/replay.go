@@ -30,7 +30,7 @@ func (s *scene) replay(ctx context.Context, messages []chat.Message) error {
 		message.ToolCalls = slices.Clone(message.ToolCalls)
 		s.Messages = append(s.Messages, message)
 		answered := i+1 < len(messages) && messages[i+1].Role == chat.ToolRole
-		if s.replaysCalls() {
+		if s.replaysCalls() && !s.callsDone(message) {
 			if err := s.replayCalls(ctx, message, answered); err != nil {
 				return err
 			}

@@ -74,7 +74,7 @@ func (c *Calls) add(exchange *chat.Exchange) {
 func NewTally(task *suite.Task, record *Record, exchanges []chat.Exchange) Tally {
 	t := Tally{
 		Status: record.Status, Fault: record.Fault, End: record.End, Served: record.Served, Rescued: record.Rescued,
-		Compacted: record.Compactions > 0, HasTools: task.HasTools(), RightTools: rightTools(task, record),
+		Compacted: record.Compactions > 0, HasTools: task.HasTools(), RightTools: rightTools(record),
 	}
 	if record.Status == chat.Unscored {
 		t.Cause = chat.Excerpt(record.Reason, 300)
@@ -153,8 +153,8 @@ func (t *Tally) addExchange(exchange *chat.Exchange) {
 
 // rightTools says whether the agent tried every tool of the reference route, or
 // passed by a route of its own.
-func rightTools(task *suite.Task, record *Record) *bool {
-	missing := task.NeededTools()
+func rightTools(record *Record) *bool {
+	missing := slices.Clone(record.Needed)
 	if len(missing) == 0 {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"fairtrial/internal/episode"
 	"fairtrial/internal/grade"
 	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/bank"
 )
 
 // Validation is how a suite, and any judges, grade the suite's own sample answers.
@@ -23,6 +24,8 @@ type Validation struct {
 	Unproven int          `json:"unproven"`
 	Problems []TaskFlaw   `json:"problems"`
 	Judges   []*JudgeTest `json:"judges,omitempty"`
+	// Proofs are the further claims that a generated bank is held to.
+	Proofs []bank.Proof `json:"proofs,omitempty"`
 }
 
 // TaskFlaw is something wrong with one task.
@@ -136,7 +139,9 @@ func (j *JudgeTest) flaw() string {
 
 // Sound reports whether nothing was found wrong. A task without a reference is not wrong.
 func (v *Validation) Sound() bool {
-	return len(v.Problems) == 0 && !slices.ContainsFunc(v.Judges, func(j *JudgeTest) bool { return j.flaw() != "" })
+	poorJudge := slices.ContainsFunc(v.Judges, func(j *JudgeTest) bool { return j.flaw() != "" })
+	brokenProof := slices.ContainsFunc(v.Proofs, func(proof bank.Proof) bool { return !proof.Holds() })
+	return len(v.Problems) == 0 && !poorJudge && !brokenProof
 }
 
 // Sections lays the validation out.
@@ -148,8 +153,24 @@ func (v *Validation) Sections() []Section {
 	if v.Unproven > 0 {
 		section.Text = append(section.Text, fmt.Sprintf("Not proven winnable: %s without a `reference` answer.", plural(v.Unproven, "task")))
 	}
+	return slices.Concat([]Section{section}, v.proofSection(), v.judgeSection())
+}
+
+func (v *Validation) proofSection() []Section {
+	if len(v.Proofs) == 0 {
+		return nil
+	}
+	section := Section{Title: "The bank's proofs", Table: [][]string{{"Claim", "Checked", "Failures"}}}
+	for _, proof := range v.Proofs {
+		section.Table = append(section.Table, []string{proof.Claim, strconv.Itoa(proof.Checked), strconv.Itoa(len(proof.Failures))})
+		section.Text = append(section.Text, proof.Failures...)
+	}
+	return []Section{section}
+}
+
+func (v *Validation) judgeSection() []Section {
 	if len(v.Judges) == 0 {
-		return []Section{section}
+		return nil
 	}
 	judges := Section{Title: "Judges, on the reference and stale answers", Table: [][]string{{"Judge", "References accepted", "Stale rejected", "Unusable"}}}
 	for _, j := range v.Judges {
@@ -163,5 +184,5 @@ func (v *Validation) Sections() []Section {
 			judges.Text = append(judges.Text, j.Judge+": tells them apart")
 		}
 	}
-	return []Section{section, judges}
+	return []Section{judges}
 }

@@ -52,6 +52,9 @@ func (t *Task) validateWorld() error {
 	if (len(t.Files) > 0 || t.Folder != "") && !bundled && (t.MCP == nil || t.MCP.URL != "") {
 		return input.Wrong("files", "files need a workspace to go into; add `world: workbench` or `mcp: {command: [...]}`")
 	}
+	if t.Folder != "" && bundled {
+		return input.Wrong("folder", "a folder is copied for an MCP server; give a bundled world its `files`")
+	}
 	for name := range t.Files {
 		if !filepath.IsLocal(name) {
 			return input.Wrong("files", "%q leads outside the workspace; write a relative name without ..", name)

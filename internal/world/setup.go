@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	"fairtrial/internal/endpoint"
 	"fairtrial/internal/input"
 )
 
@@ -36,6 +37,11 @@ type MCP struct {
 func (m *MCP) Validate() error {
 	if (len(m.Command) == 0) == (m.URL == "") {
 		return errors.New("mcp needs either `command: [program, arguments...]` or `url`")
+	}
+	if m.URL != "" {
+		if _, err := endpoint.BaseURL(m.URL); err != nil {
+			return input.Wrong("url", "%v", err)
+		}
 	}
 	return nil
 }
