@@ -1,0 +1,205 @@
+package endpoint
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/toolcall"
+)
+
+// Relayed is one attempt that a program made through us.
+type Relayed struct {
+	chat.Exchange
+	// Mistake says what was wrong with a request that the server rightly rejected.
+	Mistake string
+	// Cut says that the server broke off its reply, so the program's connection must break too.
+	Cut bool
+
+	model  *Model
+	result result
+}
+
+// ServerFailed reports whether the program went without a reply through no
+// doing of its own or of the model's.
+func (r *Relayed) ServerFailed() bool {
+	return !r.Outcome.Replied() && !r.ReasonedOnly() && r.Mistake == ""
+}
+
+// GiveUp says that no attempt follows this failed one, which may halt its model.
+func (r *Relayed) GiveUp() { r.model.considerHalt(&r.result) }
+
+// ErrLeftQueue is Relay's error when the program hung up before its request had a slot.
+var ErrLeftQueue = errors.New("the program gave up while its request waited for a slot on the endpoint")
+
+// Relay answers a program's request on w, from the journal or else from the
+// server, and leaves any retry to the program. Once sent, a request is read to
+// its end even if the program hangs up, so that its cost is known. After an
+// error nothing is recorded, and the caller must end the response.
+func (m *Model) Relay(ctx context.Context, journal Journal, request *Inbound, w http.ResponseWriter) (*Relayed, error) {
+	key := m.keyOf(request.identity())
+	for {
+		out := &outlet{w: w, redact: m.Endpoint.redactReply}
+		stored, recalled := journal.Recall(key)
+		outcome := result{Exchange: stored}
+		if !recalled {
+			var err error
+			if outcome, err = m.relayLive(ctx, journal, request, key, out); err != nil {
+				return nil, err
+			}
+		}
+		if outcome.Adjustment != "" {
+			m.Adjust(outcome.Adjustment)
+			continue
+		}
+		if recalled {
+			request.replay(&stored, w)
+		} else {
+			out.release()
+		}
+		relayed := &Relayed{Exchange: outcome.Exchange, Cut: out.cut && !outcome.Outcome.Replied(), model: m, result: outcome}
+		if outcome.Outcome == chat.Rejected {
+			relayed.Mistake = request.mistake()
+		}
+		return relayed, nil
+	}
+}
+
+func (m *Model) relayLive(ctx context.Context, journal Journal, request *Inbound, key string, out *outlet) (result, error) {
+	if err := m.admitRelayed(ctx, journal, request); err != nil {
+		return result{}, err
+	}
+	body, ours := request.outbound(!m.adjusted(dropped("stream_options")))
+	out.hideUsage, out.keep = len(ours) > 0, !request.rebuildable()
+	outcome := m.pass(ctx, request, body, out)
+	m.Endpoint.release(&outcome)
+	if ctx.Err() != nil && !outcome.Outcome.Replied() { // we hung up; the server did nothing wrong
+		return result{}, context.Cause(ctx)
+	}
+	outcome.Key, outcome.Attempt = key, max(request.Attempt, 1)
+	outcome.Adjustment = adjustmentFor(&outcome.Exchange, ours)
+	outcome.Retried = outcome.Adjustment != ""
+	if outcome.Outcome.Replied() {
+		m.considerHalt(&outcome)
+	}
+	return outcome, journal.Record(outcome.Exchange)
+}
+
+func (m *Model) admitRelayed(ctx context.Context, journal Journal, request *Inbound) error {
+	queued, leave := context.WithCancelCause(ctx)
+	defer leave(nil)
+	defer context.AfterFunc(request.source.Context(), func() { leave(ErrLeftQueue) })()
+	return journaled{m, journal}.admit(queued, &attempts{made: max(request.Attempt, 1)})
+}
+
+// pass is send for a request that someone else wrote.
+func (m *Model) pass(ctx context.Context, request *Inbound, body []byte, out *outlet) result {
+	timeout := m.Endpoint.Timeout.Or(defaultTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+
+	var outcome result
+	started := time.Now()
+	if response, err := m.Endpoint.post(ctx, string(request.api), request.source, body); err != nil {
+		outcome = failedToSend(err, started)
+	} else {
+		out.attach(response, request.api.translator())
+		outcome = readResponse(response, started, request.read)
+		finish(response.Body, cancel)
+	}
+	if outcome.Outcome == chat.StreamBroken && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		outcome.fail(chat.Timeout, true, "no whole reply within %s; raise the endpoint's timeout, or lower its concurrency", timeout)
+	}
+	relabelCutCall(&outcome.Exchange, request.fields.tokenLimit())
+	if out.keep && outcome.Outcome.Replied() {
+		outcome.Raw = out.body()
+	}
+	m.sign(&outcome.Exchange)
+	out.explain(&outcome.Exchange)
+	return outcome
+}
+
+// read looks for calls in the text only where the server was given tools to
+// parse. Otherwise the text is in a format of the program's own.
+func (r *Inbound) read(exchange *chat.Exchange) {
+	if tools := toolcall.Toolset(r.Tools()); len(tools) > 0 {
+		tools.ReadNative(exchange)
+	} else {
+		tools.Classify(exchange)
+	}
+}
+
+// CountTokens passes on a request to count tokens, which is free and is no exchange.
+func (m *Model) CountTokens(ctx context.Context, request *Inbound, w http.ResponseWriter) {
+	ctx, cancel := context.WithTimeout(ctx, m.Endpoint.Timeout.Or(defaultTimeout))
+	defer cancel()
+	response, err := m.Endpoint.post(ctx, string(Messages)+"/count_tokens", request.source, request.body)
+	if err != nil {
+		WriteError(w, http.StatusBadGateway, string(chat.Unreachable), m.Endpoint.Redact(err.Error()))
+		return
+	}
+	defer response.Body.Close()
+	out := &outlet{w: w, redact: m.Endpoint.redactReply}
+	out.attach(response, nil)
+	_, _ = io.CopyN(io.Discard, response.Body, rawBytes) // a cut count is the program's to notice
+	out.release()
+}
+
+// passedHeaders are those of a program's request that a server may need.
+var passedHeaders = []string{"Accept", "User-Agent", "Anthropic-Version", "Anthropic-Beta", "Openai-Beta"}
+
+func (e *Endpoint) post(ctx context.Context, path string, source *http.Request, body []byte) (*http.Response, error) {
+	address := e.base.JoinPath(path)
+	address.RawQuery = strings.Trim(address.RawQuery+"&"+source.URL.RawQuery, "&")
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.String(), bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range passedHeaders {
+		if values := source.Header.Values(name); values != nil {
+			request.Header[name] = values
+		}
+	}
+	request.Header.Set("Content-Type", "application/json")
+	e.authorize(request.Header, path)
+	return e.client.Do(request)
+}
+
+// authorize gives a Messages request the key both ways: Anthropic documents
+// x-api-key, and other servers of that API take a bearer token.
+func (e *Endpoint) authorize(header http.Header, path string) {
+	if e.key == "" {
+		return
+	}
+	header.Set("Authorization", "Bearer "+e.key)
+	if strings.HasPrefix(path, string(Messages)) {
+		header.Set("X-Api-Key", e.key)
+	}
+}
+
+// redactReply spares a model's own words from a short key, which is a dummy
+// such as "ollama" that the model may well say.
+func (e *Endpoint) redactReply(text string, failed bool) string {
+	const longestDummy = 12
+	if failed || len(e.key) > longestDummy || strings.Contains(text, `"error"`) {
+		return e.Redact(text)
+	}
+	return text
+}
+
+// WriteError answers in an envelope that OpenAI's and Anthropic's clients both read.
+func WriteError(w http.ResponseWriter, status int, code, message string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(errorBody(code, message)) // a client may hang up
+}
+
+func errorBody(code, message string) []byte {
+	detail := Fields{"type": chat.JSON(code), "code": chat.JSON(code), "message": chat.JSON(message)}
+	return Fields{"type": chat.JSON("error"), "error": detail.encode()}.encode()
+}

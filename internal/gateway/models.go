@@ -1,0 +1,173 @@
+package gateway
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/endpoint"
+)
+
+// attempt is one model request. Its other fields may be read once done is closed.
+type attempt struct {
+	subject string
+	done    chan struct{}
+	// relayed is nil if the request was never answered.
+	relayed   *endpoint.Relayed
+	leftQueue bool
+}
+
+func (s *Session) relay(api endpoint.API, w http.ResponseWriter, r *http.Request) {
+	request, model := s.accept(api, w, r)
+	if model == nil {
+		return
+	}
+	if !s.begin() {
+		writeOver(w)
+		return
+	}
+	defer s.finish()
+	if s.access.Admit != nil {
+		if err := s.access.Admit(request); err != nil {
+			s.end(err)
+			writeOver(w)
+			return
+		}
+	}
+	try := s.addAttempt(request)
+	defer close(try.done)
+	var err error
+	try.relayed, err = model.Relay(s.life, s.access.Journal, request, w)
+	switch {
+	case errors.Is(err, endpoint.ErrLeftQueue):
+		try.leftQueue = true
+	case err != nil:
+		s.interrupt(err)
+		writeOver(w)
+	case try.relayed.Mistake != "":
+		s.note(r, "", "the server rejected a malformed request: "+try.relayed.Mistake)
+	case try.relayed.Cut:
+		panic(http.ErrAbortHandler) // the only way to break a connection as the server broke ours
+	}
+}
+
+func (s *Session) interrupt(err error) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.interruption = cmp.Or(s.interruption, err)
+	s.end(err)
+}
+
+func (s *Session) addAttempt(request *endpoint.Inbound) *attempt {
+	try := &attempt{subject: request.Subject(), done: make(chan struct{})}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	request.Attempt = 1
+	for _, earlier := range slices.Backward(s.attempts) {
+		if earlier.subject != try.subject {
+			continue
+		}
+		if relayed := earlier.result(); relayed != nil && !relayed.Outcome.Replied() {
+			request.Attempt = relayed.Attempt + 1
+		}
+		break
+	}
+	s.attempts = append(s.attempts, try)
+	return try
+}
+
+func (a *attempt) result() *endpoint.Relayed {
+	select {
+	case <-a.done:
+		return a.relayed
+	default:
+		return nil
+	}
+}
+
+// standingFailure finds the last server failure that no later reply made good.
+// A refusal of the request as such can be got past only by changing it, so
+// there any later reply counts.
+func standingFailure(attempts []*attempt) error {
+	answered := map[string]bool{}
+	for _, try := range slices.Backward(attempts) {
+		relayed := try.relayed
+		switch {
+		case answered[try.subject]:
+		case try.leftQueue:
+			return &chat.FaultError{Fault: chat.ServerFault, Reason: endpoint.ErrLeftQueue.Error()}
+		case relayed == nil || relayed.Mistake != "":
+		case !relayed.ServerFailed():
+			answered[try.subject] = true
+		case len(answered) > 0 && slices.Contains([]chat.Outcome{chat.Rejected, chat.ContextOverflow, chat.Filtered}, relayed.Outcome):
+		default:
+			relayed.GiveUp()
+			return &chat.FaultError{Fault: chat.ServerFault, Reason: relayed.Failure(), Overflow: relayed.Outcome == chat.ContextOverflow}
+		}
+	}
+	return nil
+}
+
+// accept reads a request and finds its model on the menu, or else refuses it and returns nil.
+func (s *Session) accept(api endpoint.API, w http.ResponseWriter, r *http.Request) (*endpoint.Inbound, *endpoint.Model) {
+	body, status, err := readBody(w, r, maxRequestBytes)
+	var request *endpoint.Inbound
+	if err == nil {
+		request, err = endpoint.ParseInbound(api, r, body)
+	}
+	if err != nil {
+		s.refuse(w, r, status, err.Error())
+		return nil, nil
+	}
+	menu := s.menu()
+	for _, id := range append([]string{request.Model}, request.Fallbacks...) {
+		if !slices.Contains(menu, id) {
+			reason := fmt.Sprintf("the model %q is not on the menu, which has: %s", chat.Excerpt(id, 200), cmp.Or(strings.Join(menu, ", "), "none"))
+			s.note(r, id, reason)
+			endpoint.WriteError(w, http.StatusForbidden, "model_not_allowed", reason)
+			return nil, nil
+		}
+	}
+	return request, s.access.Models[slices.Index(menu, request.Model)]
+}
+
+func (s *Session) menu() (ids []string) {
+	for _, model := range s.access.Models {
+		ids = append(ids, model.ID)
+	}
+	return ids
+}
+
+func (s *Session) countTokens(w http.ResponseWriter, r *http.Request) {
+	request, model := s.accept(endpoint.Messages, w, r)
+	if model == nil {
+		return
+	}
+	if !s.begin() {
+		writeOver(w)
+		return
+	}
+	defer s.finish()
+	model.CountTokens(s.life, request, w)
+}
+
+func (s *Session) listModels(w http.ResponseWriter, _ *http.Request) {
+	type entry struct {
+		ID      string `json:"id"`
+		Object  string `json:"object"`
+		Created int    `json:"created"`
+		OwnedBy string `json:"owned_by"`
+	}
+	list := struct {
+		Object string  `json:"object"`
+		Data   []entry `json:"data"`
+	}{"list", []entry{}}
+	for _, id := range s.menu() {
+		list.Data = append(list.Data, entry{ID: id, Object: "model", OwnedBy: "fairtrial"})
+	}
+	writeJSON(w, chat.JSON(list))
+}

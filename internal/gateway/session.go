@@ -1,0 +1,200 @@
+package gateway
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/world"
+)
+
+// Access is all that one credential opens.
+type Access struct {
+	// Models are the menu. Each is asked for by its ID, and recorded under its own seat.
+	Models  []*endpoint.Model
+	Journal endpoint.Journal
+	// Admit, if set, sees each request on the menu before it is relayed or
+	// replayed. An error ends the session. It is called concurrently.
+	Admit func(*endpoint.Inbound) error
+
+	Tools []chat.Tool
+	// Call gets every call, one at a time, even to a tool that is not listed.
+	// An error ends the session.
+	Call func(ctx context.Context, call chat.Call) (world.Result, error)
+}
+
+// Session is one program's use of the gateway.
+type Session struct {
+	// Token is the credential. Root is the base URL for Anthropic's clients,
+	// and BaseURL, which ends in /v1, for OpenAI's.
+	Token, Root, BaseURL string
+	MCPURL, APIURL       string
+
+	access  Access
+	gateway *Gateway
+	mcp     func() http.Handler
+	// life ends at Close, and with it every request; ended ends sooner, with the reason.
+	life, ended context.Context
+	kill        context.CancelFunc
+	end         context.CancelCauseFunc
+	working     sync.WaitGroup
+	calling     sync.Mutex
+
+	lock sync.Mutex
+	// attempts are the model requests that Settle has not yet seen, in the order they came.
+	attempts []*attempt
+	refusals []Refusal
+	// interruption is why a request could not be relayed: a halt, a spent budget, a full disk.
+	interruption error
+	waiting      int
+	waitingSince time.Time
+	waited       time.Duration
+}
+
+// Refusal is a request that was turned down for a mistake of the program's own.
+type Refusal struct {
+	// Request is the method and the path.
+	Request string `json:"request"`
+	// Model is set where the request was for a model that is not on the menu.
+	Model  string `json:"model,omitempty"`
+	Reason string `json:"reason"`
+}
+
+const maxRefusals = 1000
+
+// Open starts a session, which lasts until Close or the end of ctx.
+func (g *Gateway) Open(ctx context.Context, access Access) *Session {
+	token := "ft-" + rand.Text()
+	tools := g.base + "/tools/" + token
+	s := &Session{
+		Token: token, Root: g.base, BaseURL: g.base + "/v1", MCPURL: tools + "/mcp", APIURL: tools + "/api",
+		access: access, gateway: g,
+	}
+	s.life, s.kill = context.WithCancel(ctx)
+	s.ended, s.end = context.WithCancelCause(s.life)
+	s.mcp = sync.OnceValue(s.newMCP)
+	g.sessions.Store(token, s)
+	return s
+}
+
+// Env gives the variables of the contract with programs.
+func (s *Session) Env() []string {
+	return []string{
+		"OPENAI_BASE_URL=" + s.BaseURL, "OPENAI_API_KEY=" + s.Token,
+		"FAIRTRIAL_MCP_URL=" + s.MCPURL, "FAIRTRIAL_API_URL=" + s.APIURL,
+	}
+}
+
+// Close revokes the credential. Once it returns, nothing more is recorded or called.
+func (s *Session) Close() {
+	s.gateway.sessions.Delete(s.Token)
+	s.lock.Lock()
+	s.kill()
+	s.lock.Unlock()
+	s.working.Wait()
+}
+
+// Ended is closed once the session takes no more requests. Settle says why.
+func (s *Session) Ended() <-chan struct{} { return s.ended.Done() }
+
+// Settle waits for the model requests now in flight, and returns what decides
+// the program's turn whatever the program did. In order of rank, that is: what
+// interrupted the run; a tool's fault; a *chat.FaultError for a server failure
+// since the last Settle that the program did not get past; any other error of
+// Call or Admit; nil.
+func (s *Session) Settle() error {
+	s.lock.Lock()
+	attempts := s.attempts
+	s.attempts = nil
+	s.lock.Unlock()
+	for _, attempt := range attempts {
+		<-attempt.done
+	}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	ending := context.Cause(s.ended)
+	if s.interruption != nil {
+		return s.interruption
+	}
+	if _, isFault := errors.AsType[*chat.FaultError](ending); isFault || s.life.Err() != nil {
+		return ending
+	}
+	if failure := standingFailure(attempts); failure != nil {
+		return failure
+	}
+	return ending
+}
+
+// Waited is how long the program has had at least one model request or tool call open.
+func (s *Session) Waited() time.Duration {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.waiting > 0 {
+		return s.waited + time.Since(s.waitingSince)
+	}
+	return s.waited
+}
+
+// Refusals lists the first thousand requests that were turned down.
+func (s *Session) Refusals() []Refusal {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return slices.Clone(s.refusals)
+}
+
+// begin starts work that the program waits on, unless the session has ended.
+// The caller must finish it.
+func (s *Session) begin() bool {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.ended.Err() != nil {
+		return false
+	}
+	if s.waiting++; s.waiting == 1 {
+		s.waitingSince = time.Now()
+	}
+	s.working.Add(1)
+	return true
+}
+
+func (s *Session) finish() {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if s.waiting--; s.waiting == 0 {
+		s.waited += time.Since(s.waitingSince)
+	}
+	s.working.Done()
+}
+
+func (s *Session) note(r *http.Request, model, reason string) {
+	path := strings.ReplaceAll(r.URL.Path, s.Token, "TOKEN")
+	refusal := Refusal{Request: chat.Excerpt(r.Method+" "+path, 200), Model: chat.Excerpt(model, 200), Reason: chat.Excerpt(reason, 500)}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if len(s.refusals) < maxRefusals {
+		s.refusals = append(s.refusals, refusal)
+	}
+}
+
+func (s *Session) refuse(w http.ResponseWriter, r *http.Request, status int, reason string) {
+	s.note(r, "", reason)
+	endpoint.WriteError(w, status, "invalid_request_error", reason)
+}
+
+func (s *Session) refusePath(w http.ResponseWriter, r *http.Request) {
+	s.refuse(w, r, http.StatusNotFound, "the gateway serves no such method and path")
+}
+
+// errOver is all that a program learns of why its session has ended.
+var errOver = errors.New("the episode is over")
+
+func writeOver(w http.ResponseWriter) {
+	endpoint.WriteError(w, http.StatusGone, "episode_over", errOver.Error())
+}
