@@ -1,0 +1,211 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/gateway"
+	"fairtrial/internal/world"
+)
+
+// DefaultTurnTimeout is how long a program may work on one turn by itself.
+const DefaultTurnTimeout = 2 * time.Minute
+
+// ProgramSpec is how to run a program in one episode.
+type ProgramSpec struct {
+	// Command makes the process, given the contract's variables as NAME=value.
+	// It decides the rest of the environment, and may wrap the program in a
+	// sandbox. The standard streams are set afterwards.
+	Command func(contract []string) (*exec.Cmd, error)
+	// Gateway serves the program. Nil opens one on loopback for the episode.
+	Gateway *gateway.Gateway
+	Models  []*endpoint.Model
+	Journal endpoint.Journal
+	// Timeout bounds a turn, not counting waits on models and tools. 0 is the default.
+	Timeout time.Duration
+	// MaxRequests ends a program that would ask models for ever, which no timeout does. 0 is no limit.
+	MaxRequests int
+	// OneReply takes the program's first calls as its reply, and runs none.
+	OneReply bool
+	// DoneTool is how a program that has no user ends the episode.
+	DoneTool string
+}
+
+// Program is the user's own program as the agent: one process, which reads and
+// writes JSON lines, and reaches models and tools through the gateway.
+type Program struct {
+	spec       ProgramSpec
+	stage      Stage
+	session    *gateway.Session
+	ownGateway *gateway.Gateway
+	child      *child
+	// floor holds a token while it is the program's turn and no call is running.
+	// A call made out of turn waits for it, as the transcript is then another's.
+	floor chan struct{}
+	// callErr is what the stage last answered a call with. The floor guards it.
+	callErr error
+
+	lock     sync.Mutex
+	requests int
+	// reply has the calls so far, under OneReply.
+	reply []chat.Call
+}
+
+// NewProgram seats a program. Its process starts with its first turn.
+func NewProgram(ctx context.Context, spec ProgramSpec, stage Stage) (*Program, error) {
+	p := &Program{spec: spec, stage: stage, floor: make(chan struct{}, 1)}
+	if spec.Gateway == nil {
+		var err error
+		if p.ownGateway, err = gateway.Listen(); err != nil {
+			return nil, &chat.FaultError{Fault: chat.HarnessFault, Reason: "the gateway cannot listen: " + err.Error()}
+		}
+	}
+	access := gateway.Access{Models: spec.Models, Journal: spec.Journal, Admit: p.admit, Tools: stage.Tools, Call: p.call}
+	p.session = cmp.Or(spec.Gateway, p.ownGateway).Open(ctx, access)
+	return p, nil
+}
+
+// Refusals lists the program's requests that were turned down.
+func (p *Program) Refusals() []gateway.Refusal { return p.session.Refusals() }
+
+// Speak implements Agent.
+func (p *Program) Speak(ctx context.Context, heard []chat.Message) (chat.Turn, error) {
+	if err := p.start(); err != nil {
+		return chat.Turn{}, &chat.FaultError{Fault: chat.HarnessFault, Reason: "the program could not be started: " + err.Error()}
+	}
+	p.floor <- struct{}{}
+	content, err := p.exchangeLines(ctx, p.linesFor(heard))
+	<-p.floor
+	if ctx.Err() != nil {
+		return chat.Turn{}, context.Cause(ctx)
+	}
+	if err = cmp.Or(p.session.Settle(), p.callErr, err); err != nil && !errors.Is(err, errReplied) {
+		return chat.Turn{}, err
+	}
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	return chat.Turn{Message: chat.Message{Role: chat.Assistant, Content: content, ToolCalls: p.reply}}, nil
+}
+
+func (p *Program) start() error {
+	if p.child != nil {
+		return nil
+	}
+	command, err := p.spec.Command(p.session.Env())
+	if err == nil {
+		p.child, err = startChild(command)
+	}
+	return err
+}
+
+// linesFor fits what the agent has heard to the contract, which has one system
+// line and a user line for each answer. So a greeting or any other history goes
+// into the system line, and a task with no user gets a line to start on.
+func (p *Program) linesFor(heard []chat.Message) (lines []chat.Message) {
+	prompt := chat.Message{Role: chat.User, Content: prompts.Fill("alone", p.spec.DoneTool)}
+	if last := len(heard) - 1; last >= 0 && heard[last].Role == chat.User {
+		prompt.Content, heard = heard[last].Content, heard[:last]
+	}
+	var system []string
+	for len(heard) > 0 && heard[0].Role == chat.System {
+		system, heard = append(system, heard[0].Content), heard[1:]
+	}
+	if len(heard) > 0 {
+		system = append(system, prompts.Fill("earlier", heard))
+	}
+	if len(system) > 0 {
+		lines = append(lines, chat.Message{Role: chat.System, Content: strings.Join(system, "\n\n")})
+	}
+	return append(lines, prompt)
+}
+
+// exchangeLines returns no error when the session has ended, since Settle has the reason.
+func (p *Program) exchangeLines(ctx context.Context, lines []chat.Message) (string, error) {
+	if err := p.child.send(lines); err != nil {
+		return "", err
+	}
+	limit := cmp.Or(p.spec.Timeout, DefaultTurnTimeout)
+	started, waitedBefore := time.Now(), p.session.Waited()
+	for left := limit; left > 0; left = limit - time.Since(started) + p.session.Waited() - waitedBefore {
+		select {
+		case line, open := <-p.child.lines:
+			return p.child.content(line, open)
+		case <-p.session.Ended():
+			return "", nil
+		case <-ctx.Done():
+			return "", context.Cause(ctx)
+		case <-time.After(max(left, 10*time.Millisecond)):
+		}
+	}
+	reason := fmt.Sprintf("the program gave no reply within %s, not counting waits on models and tools; does it flush its output?", limit)
+	return "", &chat.EndError{End: chat.TimeLimit, Reason: reason}
+}
+
+// errReplied ends the turn under OneReply, when the program turns back to its model.
+var errReplied = errors.New("the program has made its calls")
+
+func (p *Program) admit(*endpoint.Inbound) error {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	switch p.requests++; {
+	case len(p.reply) > 0:
+		return errReplied
+	case p.spec.MaxRequests > 0 && p.requests > p.spec.MaxRequests:
+		return &chat.EndError{End: chat.StepLimit, Reason: fmt.Sprintf("it had not finished after %d model requests", p.spec.MaxRequests)}
+	}
+	return nil
+}
+
+// maxReplyCalls bounds the calls of one reply, which no step limit sees.
+const maxReplyCalls = 1000
+
+func (p *Program) call(ctx context.Context, call chat.Call) (world.Result, error) {
+	select {
+	case <-p.floor:
+		defer func() { p.floor <- struct{}{} }()
+	case <-ctx.Done():
+		return world.Result{}, context.Cause(ctx)
+	}
+	if !p.spec.OneReply {
+		var result world.Result
+		result, p.callErr = p.stage.Call(ctx, call)
+		return result, p.callErr
+	}
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	if len(p.reply) == maxReplyCalls {
+		return world.Result{}, errReplied
+	}
+	call.ID = fmt.Sprintf("call_%d", len(p.reply)+1)
+	p.reply = append(p.reply, call)
+	return world.Result{Content: "ok"}, nil
+}
+
+// Close implements Agent. The log is the end of the program's standard error,
+// then the requests that were turned down.
+func (p *Program) Close() string {
+	const mostShown = 20
+	var log []string
+	if p.session.Close(); p.child != nil {
+		log = append(log, strings.ReplaceAll(p.child.stop(), p.session.Token, "[token]"))
+	}
+	if p.ownGateway != nil {
+		p.ownGateway.Close()
+	}
+	refusals := p.Refusals()
+	for _, refusal := range refusals[:min(len(refusals), mostShown)] {
+		log = append(log, fmt.Sprintf("fairtrial: refused %s: %s", refusal.Request, refusal.Reason))
+	}
+	if len(refusals) > mostShown {
+		log = append(log, fmt.Sprintf("fairtrial: refused %d more", len(refusals)-mostShown))
+	}
+	return strings.TrimSpace(strings.Join(log, "\n"))
+}

@@ -1,0 +1,155 @@
+package agent
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/process"
+)
+
+const (
+	maxLineBytes = endpoint.MaxReplyBytes
+	// exitGrace is how long a program has to end by itself, and then to obey a signal.
+	exitGrace = 500 * time.Millisecond
+	logLines  = 200
+)
+
+// child is a program's process, and the lines that pass to and from it.
+type child struct {
+	*process.Process
+	stdin  io.WriteCloser
+	stdout *os.File
+	stderr process.Tail
+	// lines is closed at the end of the output, after readErr is set.
+	lines   chan []byte
+	readErr error
+	asked   bool
+	stopped chan struct{}
+	workers sync.WaitGroup
+}
+
+func startChild(command *exec.Cmd) (*child, error) {
+	// Not StdoutPipe, which is closed at exit with the last answer perhaps unread.
+	stdout, programEnd, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer programEnd.Close()
+	c := &child{stdout: stdout, lines: make(chan []byte), stopped: make(chan struct{})}
+	command.Stdout, command.Stderr = programEnd, &c.stderr
+	if c.stdin, err = command.StdinPipe(); err == nil {
+		c.Process, err = process.Start(command)
+	}
+	if err != nil {
+		return nil, errors.Join(err, stdout.Close())
+	}
+	c.workers.Go(c.readLines)
+	c.workers.Go(func() { // something that left the process group may hold the pipe open
+		<-c.Done()
+		_ = stdout.SetReadDeadline(time.Now().Add(4 * exitGrace))
+	})
+	return c, nil
+}
+
+func (c *child) readLines() {
+	defer close(c.lines)
+	scanner := bufio.NewScanner(c.stdout)
+	scanner.Buffer(nil, maxLineBytes)
+	for scanner.Scan() {
+		line := bytes.TrimSpace(bytes.TrimPrefix(scanner.Bytes(), []byte("\ufeff")))
+		if len(line) == 0 {
+			continue
+		}
+		select {
+		case c.lines <- bytes.Clone(line):
+		case <-c.stopped:
+			return
+		}
+	}
+	c.readErr = scanner.Err()
+}
+
+// send does not wait for the program to read: one that never does is a hang.
+func (c *child) send(messages []chat.Message) error {
+	if c.asked {
+		select {
+		case line, open := <-c.lines:
+			if open { // it would be taken for the answer to a turn that the program has not seen
+				return crashed("the program wrote a second line in answer to one turn: %s", excerpt(line))
+			}
+		default:
+		}
+	}
+	c.asked = true
+	var text []byte
+	for _, message := range messages {
+		text = append(append(text, chat.JSON(message)...), '\n')
+	}
+	c.workers.Go(func() { _, _ = c.stdin.Write(text) }) // a program that has gone shows in its output
+	return nil
+}
+
+// content reads what came from lines.
+func (c *child) content(line []byte, open bool) (string, error) {
+	if !open {
+		return "", c.whySilent()
+	}
+	var reply struct {
+		Content *string `json:"content"`
+	}
+	if json.Unmarshal(line, &reply) != nil || reply.Content == nil {
+		return "", crashed(`the program wrote a line that is not {"content": "..."}; logs go to standard error: %s`, excerpt(line))
+	}
+	return *reply.Content, nil
+}
+
+func (c *child) whySilent() error {
+	switch {
+	case errors.Is(c.readErr, bufio.ErrTooLong):
+		return crashed("the program wrote a line over the limit of %d MiB", maxLineBytes>>20)
+	case !c.exitsWithin(4 * exitGrace):
+		return crashed("the program closed its standard output before it answered")
+	case c.Wait() != nil:
+		return crashed("the program ended before it answered: %v", c.Wait())
+	}
+	return crashed("the program exited before it answered")
+}
+
+func crashed(format string, args ...any) error {
+	return &chat.EndError{End: chat.Crashed, Reason: fmt.Sprintf(format, args...)}
+}
+
+func excerpt(line []byte) string {
+	return chat.Excerpt(string(bytes.ToValidUTF8(line, []byte("�"))), 200)
+}
+
+func (c *child) exitsWithin(limit time.Duration) bool {
+	select {
+	case <-c.Done():
+		return true
+	case <-time.After(limit):
+		return false
+	}
+}
+
+// stop closes the program's input, then signals it, and returns its log.
+func (c *child) stop() string {
+	close(c.stopped)
+	_ = c.stdin.Close() // either pipe may be closed already
+	if !c.exitsWithin(exitGrace) {
+		c.Stop(exitGrace)
+	}
+	_ = c.stdout.Close()
+	c.workers.Wait()
+	return c.stderr.Lines(logLines)
+}
