@@ -36,6 +36,8 @@ type Plan struct {
 	MaxUnscored  float64  `json:"max_unscored,omitempty" input:"-"`
 	// Given says that the conversations were made elsewhere, and are only graded.
 	Given bool `json:"given,omitempty" input:"-"`
+	// KeyVariables name the keys of all configured endpoints, used or not, which no program may see.
+	KeyVariables []string `json:"key_variables,omitempty" input:"-"`
 	// Version is the fairtrial that started the run.
 	Version string `json:"version,omitempty" input:"-"`
 }
@@ -130,6 +132,8 @@ type Candidate struct {
 	Command []string `json:"command,omitempty"`
 	Models  []Member `json:"models,omitempty"`
 	Dir     string   `json:"dir,omitempty" input:"-"`
+	// Timeout is how long a program may work on a turn, beside waiting on models and tools.
+	Timeout input.Duration `json:"timeout,omitempty"`
 }
 
 // IsProgram reports whether the candidate is a program.
@@ -146,6 +150,8 @@ func (c *Candidate) Validate() error {
 		return c.Settings.Validate()
 	case len(c.Models) > 0:
 		return input.Wrong("models", "this is for a program's `command`; for several models, list several candidates")
+	case c.Timeout != 0:
+		return input.Wrong("timeout", "this is for a program's `command`; a model's timeout is set on its endpoint")
 	case c.Compact < 0:
 		return input.Wrong("compact", "write the number of tokens to keep the history under")
 	}

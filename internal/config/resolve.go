@@ -33,6 +33,11 @@ func (p *Plan) resolve(problems *input.Problems) {
 			used[member.Endpoint] = spec
 		}
 	}
+	for _, name := range p.endpointNames() {
+		if variable := p.Endpoints[name].KeyEnv; variable != "" {
+			p.KeyVariables = append(p.KeyVariables, variable)
+		}
+	}
 	p.Endpoints = used
 	var candidates []*Member
 	for i := range p.Candidates {

@@ -37,6 +37,9 @@ func (r *runner) runEpisode(ctx context.Context, contestant *contestant, key sto
 		}
 	} else {
 		cast.Agent, cast.SingleShot = contestant.agentFor(task, journal), contestant.Mode == agent.SingleShot
+		if contestant.IsProgram() {
+			cast.Agent = r.programFor(contestant, task, journal)
+		}
 		record, err = episode.Play(ctx, task, cast)
 	}
 	if err == nil {
