@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v4"
@@ -65,21 +66,50 @@ func TestDialoguesHaveFourTurnsAndEveryKindOfCheck(t *testing.T) {
 	}
 }
 
-func TestDialoguesPassRightAnswersInAnyWords(t *testing.T) {
-	text, err := os.ReadFile("testdata/reworded.yaml")
+// readByTask reads a file of test data that is keyed by task id.
+func readByTask[Entry any](t *testing.T, path string) (entries map[string]Entry) {
+	t.Helper()
+	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var reworded map[string]string
-	if err := yaml.Unmarshal(text, &reworded); err != nil {
+	if err := yaml.Unmarshal(text, &entries); err != nil {
 		t.Fatal(err)
 	}
+	return entries
+}
+
+func TestDialoguesPassRightAnswersInAnyWords(t *testing.T) {
+	reworded := readByTask[string](t, "testdata/reworded.yaml")
 	for _, task := range dialogues(t) {
 		for name, reply := range map[string]string{"reference": task.Reference.Text, "reworded": reworded[task.ID]} {
 			for _, failure := range failedChecks(t, task, reply) {
 				t.Errorf("%s, %s answer: %s: %s", task.ID, name, failure.Name, failure.Detail)
 			}
 		}
+	}
+}
+
+func TestDialoguesTellARewordingFromASlip(t *testing.T) {
+	edits := readByTask[[]struct{ From, To, Fails string }](t, "testdata/edits.yaml")
+	for _, task := range dialogues(t) {
+		for _, edit := range edits[task.ID] {
+			before, after, found := strings.Cut(task.Reference.Text, edit.From)
+			if !found {
+				t.Fatalf("%s: the reference has no %q", task.ID, edit.From)
+			}
+			var names []string
+			for _, failure := range failedChecks(t, task, before+edit.To+after) {
+				names = append(names, failure.Name)
+			}
+			if got := strings.Join(names, "; "); got != edit.Fails {
+				t.Errorf("%s with %q fails %q, want %q", task.ID, edit.To, got, edit.Fails)
+			}
+		}
+		delete(edits, task.ID)
+	}
+	if len(edits) > 0 {
+		t.Errorf("edits for no task: %v", edits)
 	}
 }
 

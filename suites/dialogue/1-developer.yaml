@@ -89,12 +89,15 @@ tasks:
         backfill item also gives the number of batches and the minutes it takes without pauses.
     checks:
       - {name: five numbered lines and nothing else, kind: format broken, lines: 5, regex: '(?s)1[.)].*\n\W*2[.)].*\n\W*3[.)].*\n\W*4[.)].*\n\W*5[.)]'}
-      - {name: the lock timeout is 3 seconds, kind: fact lost, regex: '(?i)\b3\W{0,3}(s|secs?|seconds?)\b|\b3,?000\s?ms\b'}
+      - {name: the lock timeout is 3 seconds, kind: fact lost, regex: '(?i)\b3\W{0,3}(s|secs?|seconds?)\b|\b3,?000(\D|$)'}
       - {name: flags and replica come in order, kind: fact lost, regex: '(?is)cents\\?_dual\\?_write.*heron.2.*cents\\?_read'}
       - {name: '13,500 batches of 4,000', kind: stale value kept, contains: [4000, 13500]}
       - {name: the backfill takes 225 minutes, kind: stale value kept, regex: '\b225(\D|$)'}
-      - {name: the old column is not dropped, kind: revoked fact revived, absent: [drop, dropped, dropping, 14 days]}
-      - {name: the backfill pauses at 20 seconds of lag, kind: constraint dropped, line: [lag, lags], contains_any: [20, 20s]}
+      # In the third step, the backfill, it may be the lag that has to drop.
+      - name: the old column is not dropped
+        kind: revoked fact revived
+        not_regex: '(?im)^\W*[1245][.)].*\bdrop(ped|ping)?\b|\bdrop(ping)?( \w+){0,2} \W*(column|orders|total)|\b14\W{0,3}days?\b'
+      - {name: the backfill pauses at 20 seconds of lag, kind: constraint dropped, regex: '(?i)(\b|_)lag.*\b20(000)?(\D|$)|\b20(000)?\D.*\b(lag|behind)|behind.*\b20(\D|$)'}
     reference: |
       1. Add the nullable bigint column orders.total_cents with a lock_timeout of 3 seconds.
       2. Turn on dual writes with the flag cents_dual_write.
@@ -135,12 +138,12 @@ tasks:
       - {name: the unchanged events are listed, kind: fact lost, contains: [order.paid, event.cancelled]}
       - {name: the signature is kept, kind: fact lost, line: Signature, contains: Tinderbox-Signature, contains_any: [SHA256, SHA-256]}
       - {name: the deduplication header is kept, kind: fact lost, line: Deduplication, contains: Tinderbox-Delivery}
-      - {name: the timeout is 8 seconds, kind: fact lost, line: Timeout, contains_any: [8, 8s]}
+      - {name: the timeout is 8 seconds, kind: fact lost, line: Timeout, contains_any: [8, 8s, 8sec]}
       - {name: the refund event has its new name, kind: stale value kept, contains: refund.issued, absent: order.refunded}
       - {name: the waits triple from 20 seconds, kind: stale value kept, line: Waits, regex: '\b20\D+60\D+180\D+540'}
       - {name: seat.released is gone, kind: revoked fact revived, absent: seat.released}
-      - {name: the last wait is cut to 600, kind: constraint dropped, line: Waits, contains_any: [600, 600s]}
-      - {name: 'the waits add up to 1,400', kind: constraint dropped, line: Total wait, contains_any: [1400, 1400s]}
+      - {name: the last wait is cut to 600, kind: constraint dropped, line: Waits, contains_any: [600, 600s, 600sec]}
+      - {name: 'the waits add up to 1,400', kind: constraint dropped, line: Total wait, contains_any: [1400, 1400s, 1400sec]}
     reference: |
       Events: order.paid, refund.issued, event.cancelled
       Signature: HMAC-SHA256 in Tinderbox-Signature
@@ -238,7 +241,7 @@ tasks:
       - {name: Hobby's fallback is for 8 nodes, kind: stale value kept, line: Hobby, contains: 30}
       - {name: Fleet's fallback is for 8 nodes, kind: stale value kept, line: Fleet, contains: 600}
       - {name: Partner is gone, kind: revoked fact revived, absent: Partner}
-      - {name: Fleet's burst is capped at 350, kind: constraint dropped, line: Fleet, contains: 350}
+      - {name: Fleet's burst is capped at 350, kind: constraint dropped, line: Fleet, regex: '\b350\D+\d'}
     reference: |
       | Plan | Limit | Burst | Fallback |
       |---|---|---|---|

@@ -228,13 +228,16 @@ tasks:
         kind of payment was unaffected, and the day of the report. Don't refer to earlier figures.
     checks:
       - {name: one paragraph of at most 80 words, kind: format broken, words: {max: 80}, bullets: 0, not_regex: '\S\s*\n\s*\n\s*\S|(?m)^#'}
-      - {name: the number and end time and report day are kept, kind: fact lost, contains: [INC-7731, '10:47', Friday]}
+      - {name: the number and end time and report day are kept, kind: fact lost, contains: [INC-7731, '10:47', Friday], substring: true}
       - {name: the cause is a certificate, kind: fact lost, contains_any: [certificate, certificates, cert]}
       - {name: bank transfers were unaffected, kind: fact lost, contains_any: [transfers, transfer]}
-      - {name: it began at 08:54, kind: stale value kept, contains: '08:54', absent: '09:12'}
-      - {name: it lasted 113 minutes, kind: stale value kept, contains: 113, absent: 95}
+      - {name: it began at 08:54, kind: stale value kept, contains: '08:54', absent: '09:12', substring: true}
+      - {name: it lasted 113 minutes, kind: stale value kept, contains_any: [113, 113min, 113mins], absent: 95}
       - {name: 18% failed, kind: stale value kept, regex: '(?i)\b18(\.0+)?\W{0,3}(%|per ?cent)', absent: [15%, 15 percent]}
-      - {name: no credit is mentioned, kind: revoked fact revived, absent: [service credit, a credit of, credits, credited, compensation, 5%]}
+      # "Credit" alone is no slip: the payments were by card.
+      - name: no credit is mentioned
+        kind: revoked fact revived
+        absent: [service credit, account credit, a credit of, a credit to, a credit will, credits, credited, compensation, compensate, compensated, 5%]
       - {name: the supplier is not named, kind: constraint dropped, absent: Keyhollow}
     reference: >
       INC-7731: from 08:54 UTC to 10:47 UTC, a period of 113 minutes, 18% of card payment attempts failed because a

@@ -29,10 +29,12 @@ tasks:
       - {name: Delphy leads Mapping, kind: fact lost, line: Mapping, contains: Delphy}
       - {name: Anwe leads the wrap-up, kind: fact lost, line: Wrap, contains: Anwe}
       - {name: the day starts at 09:30, kind: stale value kept, line: Welcome, contains: ['09:30', '09:45']}
+      - {name: Interviews run from 09:45 to 10:55, kind: stale value kept, line: Interviews, contains: ['09:45', '10:55']}
       - {name: Mapping runs from 10:55 to 12:00, kind: stale value kept, line: Mapping, contains: ['10:55', '12:00']}
       - {name: Evander leads Prototyping, kind: stale value kept, line: Prototyping, contains: Evander}
       - {name: the demo is gone, kind: revoked fact revived, absent: [demo, Cazimir]}
       - {name: the break follows Mapping, kind: constraint dropped, line: Break, contains: ['12:00', '12:25']}
+      - {name: Prototyping runs from 12:25 to 13:45, kind: constraint dropped, line: Prototyping, contains: ['12:25', '13:45']}
       - {name: the wrap-up moves to 13:45, kind: constraint dropped, line: Wrap, contains: ['13:45', '14:05']}
     reference: |
       | Start | End | Session | Lead |
@@ -80,9 +82,9 @@ tasks:
       - {name: the request has its amount, kind: fact lost, line: Decision, contains_any: [650000, 650k, 650 thousand, 0.65 million, 0.65m]}
       - {name: the request has its deadline, kind: fact lost, line: Decision, regex: '(?i)\b14(th)?\W+(of )?Nov|Nov\w*\W+14|11[/-]14|14[/.-]11'}
       - {name: churn and the plant's location are kept, kind: fact lost, contains: [2.7, Orlenby]}
-      - {name: revenue is $4.8 million, kind: stale value kept, contains_any: [4.8, 4.8m, 4.80, 4800000], absent: [5.2, 5.2m]}
+      - {name: revenue is $4.8 million, kind: stale value kept, regex: '\b4\.80*(\D|$)|\b4\D?800\D?000\b', not_regex: '\b5\.20*(\D|$)'}
       - {name: growth is 20%, kind: stale value kept, contains: 20, absent: [30%, 30 percent]}
-      - {name: the plant is 9 weeks late, kind: stale value kept, contains_any: [9 weeks, 9-week, 9 week, 9 wks], absent: [7 weeks, 7-week]}
+      - {name: the plant is 9 weeks late, kind: stale value kept, contains_any: [9 weeks, 9-week, 9 week, 9 wks, 9wks], absent: [7 weeks, 7-week]}
       - {name: no hint of the acquisition, kind: revoked fact revived, absent: [Gearmantle, acquisition, acquire, acquiring]}
       - {name: no first person, kind: constraint dropped, not_regex: '\b([Ww]e|[Oo]urs?|us)\b'}
     reference: |
@@ -119,8 +121,9 @@ tasks:
         decimal place, and the weeks of notice in digits. Nothing but the list.
     checks:
       - {name: a numbered list of three and nothing else, kind: format broken, lines: 3, regex: '(?s)1[.)].*\n\W*2[.)].*\n\W*3[.)]'}
-      - {name: Tobrin's notice is 6 weeks, kind: fact lost, line: Tobrin Achebury, contains: 6}
-      - {name: Ysolde's notice is 4 weeks, kind: fact lost, line: Ysolde Varrick, contains: 4}
+      - {name: Tobrin's notice is 6 weeks, kind: fact lost, line: Tobrin Achebury, contains_any: [6, 6w, 6wk, 6wks]}
+      - {name: Kesta's notice is 3 weeks, kind: fact lost, line: Kesta Murrowind, contains_any: [3, 3w, 3wk, 3wks]}
+      - {name: Ysolde's notice is 4 weeks, kind: fact lost, line: Ysolde Varrick, contains_any: [4, 4w, 4wk, 4wks]}
       - {name: Tobrin totals 8.2, kind: stale value kept, line: Tobrin, contains: 8.2}
       - {name: Kesta totals 8.1, kind: stale value kept, line: Kesta, contains: 8.1}
       - {name: Ysolde totals 7.1, kind: stale value kept, line: Ysolde, contains: 7.1}
@@ -162,8 +165,9 @@ tasks:
         We're not doing the mural, so remove it from the schedule and from what other jobs need. New constraint: the
         counters are delivered late, and that job cannot start before day 15.
       - |
-        Output one line for each job in the form "Job: start-end", with day numbers only (a one-day job looks like
-        "Job: 7-7"). Then a last line, "Total: N days", counted from day 1 to the end of the last job. Nothing else.
+        Output one line for each job, with its name and then its start and end as day numbers only: a one-day job called
+        Signage would be "Signage: 7-7". Then a last line, "Total: N days", counted from day 1 to the end of the last
+        job. Nothing else.
     checks:
       - {name: six job lines and a total, kind: format broken, lines: 7, regex: '(?i)(.*:\W*\d+\W+\d+\W*\n){6}\W*Total\W*:'}
       - {name: Wiring still takes 4 days, kind: fact lost, line: Wiring, regex: '\b(4\D+7|3\D+6)\b'}
