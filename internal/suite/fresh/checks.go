@@ -29,7 +29,7 @@ func (d *dialogue) checks() []grade.Check {
 			checks = append(checks, d.presenceCheck(target))
 			if len(target.outdated()) > 0 && !d.governs(withhold, target) {
 				name := fmt.Sprintf("the %s is %s and nothing earlier", target.Noun, target.show(target.value()))
-				checks = append(checks, grade.Check{Name: name, Kind: staleValueKept, Absent: target.outdated()})
+				checks = append(checks, grade.Check{Name: name, Kind: staleValueKept, Absent: d.forms(target.outdated()...)})
 			}
 		}
 	}
@@ -65,7 +65,7 @@ func (d *dialogue) formatCheck() grade.Check {
 // outdated values, that leaves only the current one.
 func (d *dialogue) presenceCheck(target *detail) grade.Check {
 	check := grade.Check{Name: "the " + target.Noun + " is given", Kind: factLost}
-	check.ContainsAny = append([]string{target.value()}, target.outdated()...)
+	check.ContainsAny = append(d.forms(target.value()), d.forms(target.outdated()...)...)
 	if slices.ContainsFunc(d.rules, func(r *rule) bool { return r.kind == withhold && r.target == target }) {
 		check.ContainsAny = append(check.ContainsAny, maskText)
 	}
@@ -88,14 +88,14 @@ func (s *state) misplacedValue(target *detail) string {
 
 // droppedCheck spares the label in prose, where it may be an ordinary word.
 func (d *dialogue) droppedCheck(target *detail) grade.Check {
-	check := grade.Check{Name: "the " + target.Noun + " stays dropped", Kind: revokedRevived, Absent: slices.Clone(target.mentioned)}
+	check := grade.Check{Name: "the " + target.Noun + " stays dropped", Kind: revokedRevived, Absent: d.forms(target.mentioned...)}
 	if !d.format.Unlabelled {
 		check.Absent = append(check.Absent, target.Label)
 	}
 	return check
 }
 
-func (s *state) ruleCheck(r *rule) grade.Check {
+func (d *dialogue) ruleCheck(r *rule) grade.Check {
 	if r.lifted {
 		return grade.Check{Name: fmt.Sprintf("“%s” is no longer written", r.trace()), Kind: revokedRevived, Absent: []string{r.trace()}}
 	}
@@ -104,23 +104,39 @@ func (s *state) ruleCheck(r *rule) grade.Check {
 	case code:
 		check.Name, check.Contains = "the filing code is given", []string{r.code}
 	case withhold:
-		check.Name, check.Absent = "the "+target.Noun+" is "+maskText, target.mentioned
+		check.Name, check.Absent = "the "+target.Noun+" is "+maskText, d.forms(target.mentioned...)
 	case first:
 		check.Name = "the " + target.Noun + " comes first"
-		check.NotRegex = `(?is)\b` + anyOf(without(s.labels(), target.Label)) + `\b.*\b` + target.Label + `\b`
+		check.NotRegex = `(?is)\b` + anyOf(without(d.labels(), target.Label)) + `\b.*\b` + target.Label + `\b`
 	case capitals:
 		check.Name = "the " + target.Noun + " is in capitals"
-		check.Expr = ifGiven(target.value(), spelling(strings.ToUpper(target.value())))
+		check.Expr = d.ifGiven(target.value(), spelling(strings.ToUpper(target.value())))
 	case mark:
 		check.Name = "the " + target.Noun + " is marked " + markText
-		check.Expr = ifGiven(target.value(), `(?i)`+spelling(target.value())+`\W*`+markText)
+		check.Expr = d.ifGiven(target.value(), `(?i)`+spelling(target.value())+`\W*`+markText)
 	}
 	return check
 }
 
 // ifGiven is an expression that asks for the pattern only of a reply that has the value.
-func ifGiven(value, pattern string) string {
-	return fmt.Sprintf("!has(reply, %q) || reply matches %q", value, pattern)
+func (d *dialogue) ifGiven(value, pattern string) string {
+	var lacks []string
+	for _, form := range d.forms(value) {
+		lacks = append(lacks, fmt.Sprintf("!has(reply, %q)", form))
+	}
+	return fmt.Sprintf("%s || reply matches %q", strings.Join(lacks, " && "), pattern)
+}
+
+// forms lists the ways to write the values. Prose hyphenates one that stands
+// before a noun, as in "a section-sewn binding".
+func (d *dialogue) forms(values ...string) []string {
+	forms := slices.Clone(values)
+	for _, value := range values {
+		if d.format.Unlabelled && strings.Contains(value, " ") {
+			forms = append(forms, strings.ReplaceAll(value, " ", "-"))
+		}
+	}
+	return forms
 }
 
 // spelling is a pattern for a value, with any spacing between its words.

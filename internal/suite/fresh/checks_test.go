@@ -73,6 +73,28 @@ func TestRightAnswersPassHoweverTheyAreDressed(t *testing.T) {
 	})
 }
 
+// Prose turns "section sewn" into "a section-sewn binding".
+func TestHyphensInProseChangeNoVerdict(t *testing.T) {
+	eachDialogue(t, func(t trial) {
+		if !t.format.Unlabelled {
+			return
+		}
+		var pairs []string
+		for _, target := range t.details {
+			for _, value := range target.mentioned {
+				for _, written := range []string{value, strings.ToUpper(value)} {
+					pairs = append(pairs, written, strings.ReplaceAll(written, " ", "-"))
+				}
+			}
+		}
+		hyphenate := strings.NewReplacer(pairs...).Replace
+		t.expect("the reference with hyphens", hyphenate(t.generated.Reference.Text))
+		for _, stale := range t.generated.Stale {
+			t.expect("a stale answer with hyphens", hyphenate(stale.Text), t.failedKinds(stale.Text)...)
+		}
+	})
+}
+
 func TestEachSlipFailsWithItsOwnKindAlone(t *testing.T) {
 	eachDialogue(t, func(t trial) {
 		for i, kind := range []string{staleValueKept, revokedRevived, constraintDropped, factLost, formatBroken} {
