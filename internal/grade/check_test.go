@@ -45,6 +45,7 @@ func TestChecks(t *testing.T) {
 		{`contains: café`, order, ""},
 		{`contains: 4`, "in 2024, 4.5, 3.4, 4th or 4,000", "expected “4”"},
 		{`contains: [4, 51, 1200]`, "Step 4. Pay $51.00 of $1,200", ""},
+		{`contains: [13500, 54000000, 20]`, "13\u202f500 batches, 54\u2009000\u2009000 rows, 20\u202fs", ""},
 		{`contains: [24, 300]`, "Hobby,24,300", ""},
 		{`contains: cat`, "catering", "expected “cat”, found “catering”"},
 		{`{contains: cat, substring: true}`, "catering", ""},

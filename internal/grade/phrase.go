@@ -19,12 +19,18 @@ var (
 	// A comma that touches other text on either side marks a row of CSV, and comes along to fail the next pattern.
 	digitsAndCommas = regexp.MustCompile(`,?\d+(?:,\d+)+(?:,\pL)?`)
 	thousands       = regexp.MustCompile(`^[1-9]\d{0,2}(?:,\d{3})+$`)
-	zeroFraction    = regexp.MustCompile(`^\.0+`)
+	// SI style sets thousands apart with a thin space, which NFKC would make a plain one.
+	thinThousands = regexp.MustCompile(`\b[1-9]\d{0,2}(?:[\x{2009}\x{202f}]\d{3})+\b`)
+	thinSpaces    = strings.NewReplacer("\u2009", "", "\u202f", "")
+	zeroFraction  = regexp.MustCompile(`^\.0+`)
 )
 
 // fold removes the differences that a reader would not count: letter case,
 // Unicode form, typographic marks, bold, spacing and thousands separators.
 func fold(text string) string {
+	if strings.ContainsAny(text, "\u2009\u202f") {
+		text = thinThousands.ReplaceAllStringFunc(text, thinSpaces.Replace)
+	}
 	text = norm.NFKC.String(cases.Fold().String(norm.NFKC.String(text)))
 	text = strings.Join(strings.Fields(typography.Replace(text)), " ")
 	return digitsAndCommas.ReplaceAllStringFunc(text, func(number string) string {
