@@ -182,15 +182,26 @@ func (e *Endpoint) authorize(header http.Header, path string) {
 	}
 }
 
-// redactReply spares a model's own words from a short key, which is a dummy
-// such as "ollama" that the model may well say.
 func (e *Endpoint) redactReply(text string, failed bool) string {
-	const longestDummy = 12
-	if failed || len(e.key) > longestDummy || strings.Contains(text, `"error"`) {
+	if failed || strings.Contains(text, `"error"`) {
 		return e.Redact(text)
+	}
+	return e.RedactSaid(text)
+}
+
+// RedactSaid removes the key, and any others given, from a conversation. It
+// spares a short key, which is a dummy such as "ollama" that may well be said.
+func (e *Endpoint) RedactSaid(text string, otherKeys ...string) string {
+	for _, key := range append(otherKeys, e.key) {
+		if !IsDummyKey(key) {
+			text = strings.ReplaceAll(text, key, "[key]")
+		}
 	}
 	return text
 }
+
+// IsDummyKey reports whether a key is too short to be a secret.
+func IsDummyKey(key string) bool { return len(key) <= 12 }
 
 // WriteError answers in an envelope that OpenAI's and Anthropic's clients both read.
 func WriteError(w http.ResponseWriter, status int, code, message string) {

@@ -56,12 +56,11 @@ func (r *runner) keyVariables(task *suite.Task) []string {
 
 // withoutKeys drops the named variables, and any other that holds a copy of one.
 func withoutKeys(environment, names []string, getenv func(string) string) []string {
-	const longestDummy = 12 // a key such as "ollama" is part of ordinary values
 	return slices.DeleteFunc(environment, func(entry string) bool {
 		name, value, _ := strings.Cut(entry, "=")
 		return slices.ContainsFunc(names, func(keyName string) bool {
 			key := strings.TrimSpace(getenv(keyName))
-			return strings.EqualFold(name, keyName) || len(key) > longestDummy && strings.Contains(value, key)
+			return strings.EqualFold(name, keyName) || !endpoint.IsDummyKey(key) && strings.Contains(value, key)
 		})
 	})
 }

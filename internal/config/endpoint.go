@@ -1,0 +1,24 @@
+package config
+
+import (
+	"cmp"
+	"os"
+
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/input"
+)
+
+// LoadEndpoint resolves one endpoint by its name, or else --base-url, for a
+// command that asks no model of its own.
+func LoadEndpoint(flags Flags, name string, problems *input.Problems) endpoint.Spec {
+	plan := &Plan{Repeats: 1, Concurrency: 1, Servers: 1}
+	if _, err := os.Stat(DefaultFile); err == nil {
+		flags.File = cmp.Or(flags.File, DefaultFile)
+	}
+	if flags.File != "" {
+		plan.read(flags.File, problems)
+	}
+	plan.addFlagEndpoint(flags, problems)
+	spec, _ := plan.endpointFor(&Member{Origin: input.Origin{Place: "ENDPOINT"}, Endpoint: cmp.Or(name, flagEndpoint)}, problems)
+	return spec
+}
