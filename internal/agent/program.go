@@ -52,6 +52,7 @@ type Program struct {
 	floor chan struct{}
 	// callErr is what the stage last answered a call with. The floor guards it.
 	callErr error
+	ownTime time.Duration
 
 	lock     sync.Mutex
 	requests int
@@ -75,6 +76,9 @@ func NewProgram(ctx context.Context, spec ProgramSpec, stage Stage) (*Program, e
 
 // Refusals lists the program's requests that were turned down.
 func (p *Program) Refusals() []gateway.Refusal { return p.session.Refusals() }
+
+// OwnTime is how long the program's turns took, beside its waits on models and tools.
+func (p *Program) OwnTime() time.Duration { return p.ownTime }
 
 // Speak implements Agent.
 func (p *Program) Speak(ctx context.Context, heard []chat.Message) (chat.Turn, error) {
@@ -134,7 +138,9 @@ func (p *Program) exchangeLines(ctx context.Context, lines []chat.Message) (stri
 	}
 	limit := cmp.Or(p.spec.Timeout, DefaultTurnTimeout)
 	started, waitedBefore := time.Now(), p.session.Waited()
-	for left := limit; left > 0; left = limit - time.Since(started) + p.session.Waited() - waitedBefore {
+	worked := func() time.Duration { return time.Since(started) - (p.session.Waited() - waitedBefore) }
+	defer func() { p.ownTime += max(worked(), 0) }()
+	for left := limit; left > 0; left = limit - worked() {
 		select {
 		case line, open := <-p.child.lines:
 			return p.child.content(line, open)

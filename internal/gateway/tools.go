@@ -82,31 +82,44 @@ func (s *Session) serveMCP(w http.ResponseWriter, r *http.Request) {
 func (s *Session) newMCP() http.Handler {
 	server := mcp.NewServer(&mcp.Implementation{Name: "fairtrial", Version: "1"},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
-	server.AddReceivingMiddleware(s.answerTools)
+	server.AddTool(&mcp.Tool{Name: anyTool, InputSchema: schemaOf(chat.Tool{})}, s.callOverMCP)
+	server.AddReceivingMiddleware(s.ownTools)
 	// The path holds a secret, which guards better than a Host check, and a bridge may change the Host.
 	options := &mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true}
 	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, options)
 }
 
-// answerTools takes the place of the SDK's own table of tools, which would sort
-// them, refuse some schemas, and turn down a wrong call before it was recorded.
-func (s *Session) answerTools(next mcp.MethodHandler) mcp.MethodHandler {
+// anyTool is the one tool that the SDK knows. Every call is routed to it, with
+// the real name in the context under calledName.
+const anyTool = "any"
+
+type calledName struct{}
+
+// ownTools takes the place of the SDK's table of tools, which would sort them,
+// refuse some schemas, and turn down a wrong call before it was recorded.
+func (s *Session) ownTools(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if call, isCall := request.(*mcp.CallToolRequest); isCall && call.Params != nil {
-			result, err := s.call(call.Params.Name, call.Params.Arguments)
-			if err != nil {
-				return nil, err
-			}
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: result.Content}}, IsError: result.IsError}, nil
+			ctx, call.Params.Name = context.WithValue(ctx, calledName{}, call.Params.Name), anyTool
 		}
 		result, err := next(ctx, method, request)
 		if list, isList := result.(*mcp.ListToolsResult); isList && err == nil {
+			list.Tools = []*mcp.Tool{}
 			for _, tool := range s.access.Tools {
 				list.Tools = append(list.Tools, &mcp.Tool{Name: tool.Name, Description: tool.Description, InputSchema: schemaOf(tool)})
 			}
 		}
 		return result, err
 	}
+}
+
+func (s *Session) callOverMCP(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	name, _ := ctx.Value(calledName{}).(string)
+	result, err := s.call(name, request.Params.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: result.Content}}, IsError: result.IsError}, nil
 }
 
 // schemaOf gives the tool's schema with the "type": "object" that MCP clients insist on.
