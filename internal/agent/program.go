@@ -53,6 +53,8 @@ type Program struct {
 	// callErr is what the stage last answered a call with. The floor guards it.
 	callErr error
 	ownTime time.Duration
+	// cutShort says that the session ended under a program that was still working.
+	cutShort bool
 
 	lock     sync.Mutex
 	requests int
@@ -145,6 +147,7 @@ func (p *Program) exchangeLines(ctx context.Context, lines []chat.Message) (stri
 		case line, open := <-p.child.lines:
 			return p.child.content(line, open)
 		case <-p.session.Ended():
+			p.cutShort = true
 			return "", nil
 		case <-ctx.Done():
 			return "", context.Cause(ctx)
@@ -202,6 +205,9 @@ func (p *Program) Close() string {
 	var log []string
 	if p.session.Close(); p.child != nil {
 		log = append(log, strings.ReplaceAll(p.child.stop(), p.session.Token, "[token]"))
+	}
+	if p.cutShort {
+		log = append(log, "fairtrial: the episode ended during the program's turn; a last 401 or 410 follows from that")
 	}
 	if p.ownGateway != nil {
 		p.ownGateway.Close()

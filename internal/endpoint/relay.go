@@ -105,7 +105,7 @@ func (m *Model) pass(ctx context.Context, request *Inbound, body []byte, out *ou
 
 	var outcome result
 	started := time.Now()
-	if response, err := m.Endpoint.post(ctx, string(request.api), request.source, body); err != nil {
+	if response, err := m.Endpoint.post(ctx, string(request.api), request.source, body); err != nil { //nolint:bodyclose // finish closes it
 		outcome = failedToSend(err, started)
 	} else {
 		out.attach(response, request.api.translator())
