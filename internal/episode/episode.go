@@ -45,6 +45,8 @@ type Conversation struct {
 	ToolErrors  int    `json:"tool_errors,omitempty"`
 	Compactions int    `json:"compactions,omitempty"`
 	Log         string `json:"log,omitempty"`
+	// OwnMS is the time that a program took beside its waits on models and tools.
+	OwnMS float64 `json:"own_ms,omitempty"`
 }
 
 // Record is a graded episode.
@@ -92,6 +94,9 @@ func (s *scene) converse(ctx context.Context, cast Cast) error {
 		return err
 	}
 	defer func() { s.Log = onTrial.Close() }()
+	if program, ok := onTrial.(*agent.Program); ok {
+		defer func() { s.OwnMS = 1000 * program.OwnTime().Seconds() }()
+	}
 	l := newLoop(s, onTrial, cast.SingleShot)
 	switch {
 	case s.task.User != nil:

@@ -46,6 +46,9 @@ type Tally struct {
 	Saved float64  `json:"saved,omitempty"`
 }
 
+// Timed reports whether Time was measured: a model replied, or a program worked without one.
+func (t *Tally) Timed() bool { return len(t.E2E) > 0 || len(t.Outcomes) == 0 && t.Time > 0 }
+
 // Calls counts the agent's replies that tried a call.
 type Calls struct {
 	Tried        int `json:"tried"`
@@ -74,7 +77,7 @@ func (c *Calls) add(exchange *chat.Exchange) {
 func NewTally(task *suite.Task, record *Record, exchanges []chat.Exchange) Tally {
 	t := Tally{
 		Status: record.Status, Fault: record.Fault, End: record.End, Served: record.Served, Rescued: record.Rescued,
-		Compacted: record.Compactions > 0, HasTools: task.HasTools(), RightTools: rightTools(record),
+		Compacted: record.Compactions > 0, HasTools: task.HasTools(), RightTools: rightTools(record), Time: record.OwnMS,
 	}
 	if record.Status == chat.Unscored {
 		t.Cause = chat.Excerpt(record.Reason, 300)

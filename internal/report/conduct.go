@@ -22,7 +22,7 @@ func (c *conduct) add(e *episode.Tally) {
 	if e.Status == chat.Unscored {
 		return
 	}
-	if len(e.E2E) > 0 {
+	if e.Timed() {
 		c.episodes = append(c.episodes, e.Time)
 	}
 	if e.HasTools {

@@ -95,7 +95,7 @@ func (s *taskScore) add(e *episode.Tally) {
 	if e.Status != chat.Unscored {
 		observe(&s.model, e.Status == chat.Passed)
 		s.ttfa.add(e.TTFA...)
-		if len(e.E2E) > 0 {
+		if e.Timed() {
 			s.time.add(e.Time)
 		}
 	}
