@@ -1,0 +1,162 @@
+// Package importer turns the user's own conversations into a suite: logs in
+// OpenAI chat form, ShareGPT files, and tables from a spreadsheet.
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/input"
+	"fairtrial/internal/suite"
+)
+
+// Limits on one import.
+const (
+	maxFileBytes     = 256 << 20
+	maxConversations = 200_000
+	maxCalls         = 1000
+	// maxDepth leaves room, within a suite's own limit, for the keys around a value.
+	maxDepth = 100
+)
+
+// Import is the tasks made from a file, and an account of all that is not in them.
+type Import struct {
+	Tasks []*suite.Task
+	// Bad lists the lines that gave no task, in order.
+	Bad []BadLine
+
+	path    string
+	remarks []*remark
+}
+
+// BadLine is a line that cannot be imported.
+type BadLine struct {
+	Line  int
+	Cause error
+}
+
+// conversation is what every kind of file is read into.
+type conversation struct {
+	id       string
+	line     int
+	tools    []chat.Tool
+	messages []message
+	// cause, if set, is why it cannot be imported.
+	cause error
+}
+
+// message may name the tool that it is the result of, where there are no call ids.
+type message struct {
+	chat.Message
+	tool string
+	line int
+}
+
+// Read makes a task of each sound conversation in a file. An error means that
+// the file as a whole cannot be read.
+func Read(path string) (*Import, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(input.Text(file), maxFileBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > maxFileBytes {
+		return nil, fmt.Errorf("%s: the file is over the limit of %d MiB; split it", path, maxFileBytes>>20)
+	}
+	return parse(path, text)
+}
+
+func parse(path string, text []byte) (*Import, error) {
+	im := &Import{path: path}
+	conversations, err := im.conversationsIn(text)
+	if err != nil {
+		return nil, err
+	}
+	if len(conversations) > maxConversations {
+		return nil, fmt.Errorf("%s: the file is over the limit of %d conversations; split it", path, maxConversations)
+	}
+	for i, c := range conversations {
+		c.id = cmp.Or(strings.TrimSpace(c.id), fmt.Sprintf("task-%d", i+1))
+		im.addTask(c)
+	}
+	if len(im.Tasks)+len(im.Bad) == 0 {
+		return nil, fmt.Errorf("%s: the file holds no conversation", path)
+	}
+	slices.SortStableFunc(im.Bad, func(a, b BadLine) int { return a.Line - b.Line })
+	return im, nil
+}
+
+// conversationsIn goes by the content, since logs are often misnamed.
+func (im *Import) conversationsIn(text []byte) ([]*conversation, error) {
+	start := bytes.TrimSpace(text)
+	extension := strings.ToLower(filepath.Ext(im.path))
+	switch {
+	case len(start) == 0:
+		return nil, fmt.Errorf("%s: the file is empty", im.path)
+	case bytes.HasPrefix(text, []byte("PK\x03\x04")), bytes.HasPrefix(text, []byte("\xd0\xcf\x11\xe0")):
+		return nil, fmt.Errorf("%s: this is a workbook or an archive; save the sheet as CSV UTF-8, or unpack it", im.path)
+	case bytes.IndexByte(text[:min(len(text), 4)], 0) >= 0:
+		return nil, im.at(1, errNotText)
+	case extension == ".csv", extension == ".tsv":
+		return im.readTable(text)
+	case start[0] == '{', start[0] == '[', slices.Contains([]string{".json", ".jsonl", ".ndjson"}, extension):
+		return im.readJSON(text)
+	}
+	return im.readTable(text)
+}
+
+var errNotText = errors.New("this is not UTF-8 text; save the file as UTF-8")
+
+func isText(text []byte) bool { return utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 }
+
+func (im *Import) at(line int, err error) error {
+	return fmt.Errorf("%s: %w", input.Place(im.path, line), err)
+}
+
+func (im *Import) reject(line int, cause error) { im.Bad = append(im.Bad, BadLine{line, cause}) }
+
+// remark is one way in which the suite departs from the file, and where.
+type remark struct {
+	text   string
+	places []string
+	seen   map[string]bool
+}
+
+func (im *Import) remark(line int, text string) { im.remarkAt(fmt.Sprint("line ", line), text) }
+
+func (im *Import) remarkAt(place, text string) {
+	known := slices.IndexFunc(im.remarks, func(r *remark) bool { return r.text == text })
+	if known < 0 {
+		known, im.remarks = len(im.remarks), append(im.remarks, &remark{text: text, seen: map[string]bool{}})
+	}
+	if r := im.remarks[known]; !r.seen[place] {
+		r.places, r.seen[place] = append(r.places, place), true
+	}
+}
+
+// Remarks says what was left out or changed, a sentence for each kind.
+func (im *Import) Remarks() (sentences []string) {
+	const shown = 5
+	for _, r := range im.remarks {
+		places := r.places
+		where := strings.Join(places[:min(len(places), shown)], ", ")
+		if len(places) > shown {
+			where += fmt.Sprintf(" and %d more", len(places)-shown)
+		}
+		sentences = append(sentences, fmt.Sprintf("%s (%s).", r.text, where))
+	}
+	return sentences
+}

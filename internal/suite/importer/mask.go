@@ -1,0 +1,156 @@
+package importer
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/suite"
+)
+
+// Masked counts the distinct values that were replaced.
+type Masked struct{ Emails, Phones, Cards, Keys int }
+
+// masker gives each private value one stand-in, however it is spelled.
+type masker struct {
+	numbers map[*secretKind]map[string]int
+}
+
+// Mask replaces e-mail addresses, phone and card numbers and keys in all that the tasks hold.
+func (im *Import) Mask() Masked {
+	m := masker{numbers: map[*secretKind]map[string]int{email: {}, phone: {}, card: {}, key: {}}}
+	// A value that only its context gives away must be known before its bare uses are met.
+	for _, task := range im.Tasks {
+		rewrite(task, func(text string) string {
+			m.mask(text, "")
+			return text
+		})
+	}
+	for _, task := range im.Tasks {
+		rewrite(task, func(text string) string { return m.mask(text, "") })
+	}
+	return Masked{len(m.numbers[email]), len(m.numbers[phone]), len(m.numbers[card]), len(m.numbers[key])}
+}
+
+// rewrite changes every text of a task. JSON is passed as its text.
+func rewrite(task *suite.Task, change func(string) string) {
+	changeJSON := func(raw *json.RawMessage) {
+		if *raw != nil {
+			*raw = json.RawMessage(change(string(*raw)))
+		}
+	}
+	task.ID, task.System = change(task.ID), change(task.System)
+	for i := range task.Turns {
+		task.Turns[i].Say = change(task.Turns[i].Say)
+		if answer := task.ReferenceFor(i); answer != nil {
+			answer.Text = change(answer.Text)
+			for j := range answer.Calls {
+				changeJSON(&answer.Calls[j].Arguments)
+			}
+		}
+	}
+	for i := range task.Tools {
+		tool := &task.Tools[i]
+		tool.Description = change(tool.Description)
+		changeJSON(&tool.Parameters)
+		for j := range tool.Cases {
+			changeJSON(&tool.Cases[j].When)
+			changeJSON(&tool.Cases[j].Returns)
+		}
+	}
+}
+
+// mask takes the name of the JSON member that holds the text, if one does.
+func (m *masker) mask(text, member string) string {
+	trimmed := strings.TrimSpace(text)
+	if trimmed != "" && strings.ContainsAny(trimmed[:1], `{["`) && json.Valid([]byte(text)) {
+		return m.maskJSON(text, member)
+	}
+	if secretMember.MatchString(member) && len(text) >= shortestSecret && !strings.Contains(text, " ") {
+		return m.standIn(key, text)
+	}
+	var masked strings.Builder
+	end := 0
+	for _, s := range m.find(text, member) {
+		masked.WriteString(text[end:s.start] + m.standIn(s.kind, text[s.start:s.end]))
+		end = s.end
+	}
+	return masked.String() + text[end:]
+}
+
+var jsonToken = regexp.MustCompile(`"(?:[^"\\]|\\.)*"(?:\s*:)?|-?\d[\d.eE+-]*|[{}]`)
+
+// maskJSON looks at strings without their escapes, and leaves the rest as it was written.
+func (m *masker) maskJSON(text, member string) string {
+	return jsonToken.ReplaceAllStringFunc(text, func(token string) string {
+		switch {
+		case token == "{" || token == "}":
+			member = ""
+			return token
+		case token[0] != '"':
+			if masked := m.mask(token, member); masked != token && token == digitsOf(token) && !secretMember.MatchString(member) {
+				return digitsOf(masked)
+			} else if masked != token {
+				return string(chat.JSON(masked))
+			}
+			return token
+		}
+		quoted, isName := strings.CutSuffix(token, ":")
+		content, context := scalarText([]byte(quoted)), member
+		if isName {
+			member, context = content, ""
+		}
+		if masked := m.mask(content, context); masked != content {
+			return string(chat.JSON(masked)) + token[len(quoted):]
+		}
+		return token
+	})
+}
+
+func (m *masker) standIn(kind *secretKind, text string) string {
+	numbers, identity := m.numbers[kind], kind.identity(text)
+	if numbers[identity] == 0 {
+		numbers[identity] = len(numbers) + 1
+	}
+	const group = 10_000
+	if number := numbers[identity]; kind.grouped {
+		return fmt.Sprintf(kind.standIn, number/group, number%group)
+	}
+	return fmt.Sprintf(kind.standIn, numbers[identity])
+}
+
+type span struct {
+	kind       *secretKind
+	start, end int
+}
+
+// find lists the private values in order. Where two overlap, the earlier rule wins.
+func (m *masker) find(text, member string) (spans []span) {
+	claimed := make([]bool, len(text))
+	for _, r := range rules {
+		for _, match := range r.pattern.FindAllStringSubmatchIndex(text, -1) {
+			c := candidate{text: text, start: match[len(match)-2], end: match[len(match)-1], member: member}
+			accepted := m.accepts(r, c)
+			for !accepted && r.kind.grouped && c.dropLastGroup() { // a date or an amount may follow the number
+				accepted = m.accepts(r, c)
+			}
+			if accepted && !slices.Contains(claimed[c.start:c.end], true) {
+				spans = append(spans, span{r.kind, c.start, c.end})
+				copy(claimed[c.start:], slices.Repeat([]bool{true}, c.end-c.start))
+			}
+		}
+	}
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	return spans
+}
+
+func (m *masker) accepts(r rule, c candidate) bool {
+	if r.kind.grouped && !c.standsAlone() {
+		return false
+	}
+	known := m.numbers[r.kind][r.kind.identity(c.value())] > 0
+	return known || r.accepts == nil || r.accepts(c)
+}

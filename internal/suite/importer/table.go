@@ -1,0 +1,167 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"fairtrial/internal/chat"
+)
+
+const maxRows = 2_000_000
+
+var errNoHeader = errors.New("found no header row; name the columns `conversation_id, role, content`, or `id, user, assistant`, " +
+	"or `prompt, answer`, with commas, semicolons or tabs between them")
+
+// table gathers the rows of a CSV or TSV file by conversation.
+type table struct {
+	*Import
+	header
+	groups []*group
+	byID   map[string]*group
+	last   *group
+}
+
+type group struct {
+	id   string
+	rows []row
+}
+
+func (im *Import) readTable(text []byte) ([]*conversation, error) {
+	if !bytes.Contains(text, []byte("\n")) { // Excel's "CSV (Macintosh)"
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
+	number := 0
+	for line := range bytes.Lines(text) {
+		if number++; !isText(line) {
+			return nil, im.at(number, fmt.Errorf("%w (in Excel, CSV UTF-8)", errNotText))
+		}
+	}
+	h, found := findHeader(text)
+	if !found {
+		return nil, im.at(1, errNoHeader)
+	}
+	t := table{Import: im, header: h, byID: map[string]*group{}}
+	if err := t.checkHeader(); err != nil {
+		return nil, im.at(h.line, err)
+	}
+	rows := readRows(text, h.separator, maxRows+1)
+	if len(rows) > maxRows {
+		return nil, fmt.Errorf("%s: the table is over the limit of %d rows; split it", im.path, maxRows)
+	}
+	for _, r := range rows {
+		t.add(r)
+	}
+	var conversations []*conversation
+	for _, g := range t.groups {
+		if c, sound := t.conversationOf(g); sound {
+			conversations = append(conversations, c)
+		}
+	}
+	return conversations, nil
+}
+
+func (t *table) checkHeader() error {
+	used := slices.Collect(maps.Values(t.positions))
+	for i, name := range t.cells {
+		if name == "" || slices.Contains(used, i) {
+			continue
+		}
+		if slices.ContainsFunc(used, func(other int) bool { return plain(t.cells[other]) == plain(name) }) {
+			return fmt.Errorf("two columns are named %q; rename or remove one", name)
+		}
+		t.remarkAt(strconv.Quote(chat.Excerpt(name, 40)), "A column was not used")
+	}
+	if t.has(roleColumn) && !t.has(idColumn) {
+		t.remark(t.line, "There is no conversation_id column, so all the rows are one conversation")
+	}
+	return nil
+}
+
+func (t *table) add(r row) {
+	id := t.cell(r, idColumn)
+	switch {
+	case r.line == t.line:
+	case r.line < t.line:
+		t.remark(r.line, "A row above the header was left out")
+	case r.broken != nil:
+		t.reject(r.line, r.broken)
+	case slices.EqualFunc(r.cells, t.cells, func(a, b string) bool { return plain(a) == plain(b) }):
+		t.remark(r.line, "A repeat of the header was left out")
+	case id == "" && t.has(roleColumn) && t.last != nil: // as merged cells are saved
+		if t.last.rows = append(t.last.rows, r); t.has(idColumn) {
+			t.remark(r.line, "A row without an id was added to the conversation above it")
+		}
+	case id == "" && t.has(idColumn):
+		t.reject(r.line, errors.New("the row has no id; fill it in, or remove the column"))
+	default:
+		if t.last = t.byID[id]; t.last == nil || id == "" {
+			t.last = &group{id: id}
+			t.byID[id], t.groups = t.last, append(t.groups, t.last)
+		}
+		t.last.rows = append(t.last.rows, r)
+	}
+}
+
+// conversationOf gives nothing if any row is bad, since the rest would be another conversation.
+func (t *table) conversationOf(g *group) (c *conversation, sound bool) {
+	c, sound = &conversation{id: g.id, line: g.rows[0].line}, true
+	t.sortByTurn(g.rows)
+	system := ""
+	for _, r := range g.rows {
+		if own := t.cell(r, systemColumn); own != "" && own != system {
+			system = own
+			c.messages = append(c.messages, said(chat.System, own, r))
+		}
+		messages, err := t.messagesOf(r)
+		if err != nil && len(g.rows) > 1 {
+			err = fmt.Errorf("%w; this spoils all %d rows of its conversation", err, len(g.rows))
+		}
+		if err != nil {
+			t.reject(r.line, err)
+		}
+		c.messages, sound = append(c.messages, messages...), sound && err == nil
+	}
+	return c, sound
+}
+
+// sortByTurn leaves the file's order unless every row has a number.
+func (t *table) sortByTurn(rows []row) {
+	turns := map[int]float64{}
+	for _, r := range rows {
+		turn, err := strconv.ParseFloat(t.cell(r, orderColumn), 64)
+		if err != nil {
+			return
+		}
+		turns[r.line] = turn
+	}
+	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(turns[a.line], turns[b.line]) })
+}
+
+func (t *table) messagesOf(r row) ([]message, error) {
+	if len(r.cells) > len(t.cells) {
+		return nil, fmt.Errorf("the row has %d cells and the header %d; put text that holds %q in quotes", len(r.cells), len(t.cells), t.separator)
+	}
+	if t.has(roleColumn) {
+		role, err := roleOf(t.cell(r, roleColumn))
+		if err != nil {
+			return nil, err
+		}
+		m := said(role, t.cell(r, contentColumn), r)
+		err = m.settleCalls()
+		return []message{m}, err
+	}
+	prompt := joined(t.cell(r, promptColumn), t.cell(r, inputColumn))
+	if prompt == "" {
+		return nil, errors.New("the row has nothing for the user to say")
+	}
+	return []message{said(chat.User, prompt, r), said(chat.Assistant, t.cell(r, answerColumn), r)}, nil
+}
+
+func said(role chat.Role, text string, r row) message {
+	return message{Message: chat.Message{Role: role, Content: text}, line: r.line}
+}
