@@ -1,0 +1,162 @@
+# What the schemas say that the Go types cannot. After a change, run `go test ./schemas -update`,
+# which also names any key that lacks a description.
+
+words:
+  agent.Mode: [loop, single-shot]
+  agent.Protocol: [native, hinted, text, constrained]
+  config.Comparing: [models, stacks]
+  grade.Baseline: [initial, reference]
+  grade.Strictness: [true, strict, fenced]
+
+required:
+  schemas.suiteFile: [tasks]
+  suite.Task: [id]
+  world.DeclaredTool: [name]
+  endpoint.Price: [input, output]
+
+keys:
+  config.Plan:
+    endpoints: Servers by name. Usual ones, such as ollama and openai, need no entry.
+    candidates: What is on trial, each a model or a program.
+    judges: The models of the blind panel.
+    user: The model that plays a simulated user.
+    prices: A file or URL with a table of prices.
+    comparing: Whether the candidates differ only in the model, or in the whole stack.
+    repeats: Times that each task is run. Default 1.
+    concurrency: Episodes at once. Default 16.
+    servers: How many candidates' serve commands run at once. Default 1.
+    audit: Have the judges flag failed episodes in which the simulated user left its instructions.
+  endpoint.Spec:
+    url: The server's address, such as http://127.0.0.1:8080/v1.
+    key_env: The environment variable that holds the key.
+    concurrency: Requests at once. Default the run's concurrency.
+    timeout: The longest that a request may take, such as 90s. Default 5m.
+    retries: Further attempts after a failure that can clear. Default 4.
+  config.Member:
+    name: The name in reports. Default the model id.
+    model: ENDPOINT/MODEL, such as ollama/qwen3:8b.
+    serve: A server that fairtrial starts and stops for this model.
+  config.Serve:
+    command: The program and its arguments, with {port} where the port goes.
+    env: Environment variables for the server.
+    ready: How long the server may take to start.
+    timeout: The longest that a request may take.
+    concurrency: Requests at once.
+  config.Candidate:
+    command: A program to try in place of a model, with its arguments.
+    models: The models that the program may call.
+    timeout: How long the program may take.
+  endpoint.Settings:
+    temperature: Default 0.
+    max_tokens: The most tokens in a reply. Default 4096.
+    reasoning_effort: Sent to the server as it is, such as low.
+    extra: Fields merged into each request; a null removes one.
+    price: US dollars per million tokens.
+  endpoint.Price:
+    input: US dollars per million input tokens.
+    cached_input: The same for cached input. Default the input price.
+    output: US dollars per million output tokens.
+  agent.Style:
+    protocol: How tools reach the model and calls come back. Default native.
+    mode: Whether the model sees its calls' results. Default loop.
+    tool_examples: Add each tool's example calls to its description.
+    compact: Keep the history under about this many tokens.
+
+  schemas.suiteFile:
+    name: The suite's name. Default the file's.
+    notes: Sentences that the report puts beside the scores.
+    tasks: The jobs. Each may override any key of the suite.
+  suite.Task:
+    id: A short name, unique in the suite.
+    turns: What the user says, in order.
+    user: A simulated user, in place of turns.
+    reference: A right answer to the last turn, which validate proves to pass.
+    stale: Wrong answers, which validate proves to fail.
+    needs_loop: Why one reply of calls cannot solve the task.
+  suite.Settings:
+    tags: Words to select tasks by, and to break the report down by.
+    system: The system prompt.
+    system_file: A file whose text is added to the system prompt.
+    checks: Tests of the last reply and the episode. All must pass.
+    panel: Whether the judges sit, if there are any. Default true.
+    rubric: What the judges look for.
+    show_reference: Let the judges see the reference answer.
+    max_steps: The most agent replies in an episode. Default 30.
+    max_errors: The most tool calls that may go wrong. Default 10.
+    time_limit: The longest that an episode may take, such as 2m.
+    tools: Tools with canned results.
+    mcp: An MCP server that gives the tools.
+    world: A bundled world that gives the tools, such as workbench.
+    snapshot: A tool that returns the whole state, for checks. The agent is not offered it.
+  suite.Turn:
+    say: What the user says.
+    checks: Tests of the reply to this turn.
+    reference: A right answer to this turn.
+  suite.Answer:
+    calls: The calls made before the reply.
+    answer: The reply's text.
+  user.Brief:
+    persona: Who the user is, and how they talk.
+    goal: What the user wants done.
+    knows: What the user can tell the agent.
+  world.Setup:
+    files: Files for the workspace, by name.
+    folder: A folder that is copied into an MCP server's scratch folder.
+    setup: The rest of the world's starting state.
+  world.MCP:
+    command: Starts a stdio server, anew for each episode.
+    env: Environment variables for the server.
+    url: A streamable HTTP server that all episodes share.
+    key_env: The environment variable that holds its key.
+    serial: Send a shared server one call at a time.
+    timeout: The longest that a call may take.
+  chat.Tool:
+    name: From 1 to 64 letters, digits, _ or -.
+    description: What the model is told of the tool.
+    parameters: A JSON Schema of the arguments.
+    examples: Sample arguments, shown to candidates with tool_examples.
+  world.DeclaredTool:
+    returns: The result of any call that no case fits.
+    cases: Results for particular arguments. The first that fits is used.
+  world.Case:
+    when: Arguments that the call must include.
+    returns: The result.
+  grade.ToolCall:
+    name: The tool.
+    arguments: Its arguments.
+  grade.Rubric:
+    complete: When an episode counts as complete.
+    scores: What each score from 1 to 5 measures, by name.
+  grade.Range:
+    exactly: This many.
+    min: At least this many.
+    max: At most this many.
+  grade.Check:
+    name: The check's name in reports.
+    kind: Groups failures in the report, such as "stale value kept".
+    anywhere: Look at all the replies, not only the last.
+    state: Look at this path in the world's final state.
+    result_of: Look at the result of this call, made after the episode.
+    path: Look at this path in the JSON.
+    line: Look only at the lines with one of these phrases.
+    json: Must be JSON; fenced allows a code fence around it.
+    schema: Must fit this JSON Schema.
+    equals: Must be this value.
+    items: Must have this many items.
+    contains: Must hold all these phrases, as whole words, in any letter case.
+    contains_any: Must hold one of these phrases.
+    absent: Must hold none of these phrases.
+    substring: Find phrases inside words too.
+    regex: Must match this RE2 pattern.
+    not_regex: Must not match this RE2 pattern.
+    words: Must have this many words.
+    lines: Must have this many lines.
+    bullets: Must have this many list items.
+    expr: An expression that must be true.
+    command: A program that decides the check.
+    called: Each of these tools must get a valid call.
+    not_called: None of these tools may get a valid call.
+    arguments: Arguments that the call in called or not_called includes.
+    same_state: The final state must be the initial one, or that after the reference's calls.
+    except: Paths that same_state passes over.
+    judged: A statement about the episode that the judges must agree with.
