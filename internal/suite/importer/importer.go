@@ -101,6 +101,9 @@ func parse(path string, text []byte) (*Import, error) {
 
 // conversationsIn goes by the content, since logs are often misnamed.
 func (im *Import) conversationsIn(text []byte) ([]*conversation, error) {
+	if first, _, _ := bytes.Cut(text, []byte("\n")); bytes.Contains(bytes.TrimSpace(first), []byte("\r")) { // Excel's "CSV (Macintosh)"
+		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
 	start := bytes.TrimSpace(text)
 	extension := strings.ToLower(filepath.Ext(im.path))
 	switch {

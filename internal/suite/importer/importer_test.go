@@ -37,6 +37,7 @@ func TestEveryFormGivesTheSameSuite(t *testing.T) {
 			`{"from":"human","value":"A 5\" nail"},{"from":"gpt","value":"Sure"}]}` + "\n]",
 		"turns.csv":  "conversation_id,role,content\na,system,Be brief.\na,user,\"Hi, you\"\n,assistant,Hello\na,user,\"A 5\"\" nail\"\na,assistant,Sure\n",
 		"excel.csv":  "sep=;\r\nQuestions;;\r\n;;\r\n; ID ;System Prompt;USER;Assistant;\r\n;a;Be brief.;Hi, you;Hello;\r\n;;;;\r\n;a;Be brief.;A 5\" nail;Sure;\r\n",
+		"mac.csv":    "```\rid,system,ＵＳＥＲ,assistant\ra,Be brief.,\"Hi, you\",\"Hello\"\ra,,A 5\" nail,Sure\r```\n",
 		"sorted.txt": "id\tturn\tsystem\tquestion\tanswer\na\t2\t\tA 5\" nail\tSure\na\t1\tBe brief.\tHi, you\tHello\n",
 	} {
 		if got := imported(name, text); got != wanted {
@@ -138,6 +139,7 @@ func TestMask(t *testing.T) {
 		"4111 1111 1111 1111 12/28, 378282246310005":           "4000-0000-0000-0001 12/28, 4000-0000-0000-0002",
 		"sk-proj-abcDEF0123456789xyz, Bearer abc123def456.":    "masked-key-1, Bearer masked-key-2.",
 		`{"a":"to\nann@x.io","phone":4155550134,"n":5.0}`:      `{"a":"to\nperson1@example.com","phone":15550000001,"n":5.0}`,
+		`{"password":"string","type":"string"}`:                `{"password":"masked-key-1","type":"string"}`,
 		`["it is swordfish.",{"password":"swordfish"}]`:        `["it is masked-key-1.",{"password":"masked-key-1"}]`,
 		`{"order_id":"4111111111111111","amount":41555501340}`: `{"order_id":"4111111111111111","amount":41555501340}`,
 	} {

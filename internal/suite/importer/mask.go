@@ -3,6 +3,7 @@ package importer
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -103,6 +104,9 @@ func (m *masker) maskJSON(text, member string) string {
 		if isName {
 			member, context = content, ""
 		}
+		if context == "type" && slices.Contains(slices.Collect(maps.Values(schemaTypes)), content) {
+			return token // a schema must survive a password that is "string"
+		}
 		if masked := m.mask(content, context); masked != content {
 			return string(chat.JSON(masked)) + token[len(quoted):]
 		}
@@ -130,7 +134,14 @@ type span struct {
 // find lists the private values in order. Where two overlap, the earlier rule wins.
 func (m *masker) find(text, member string) (spans []span) {
 	claimed := make([]bool, len(text))
-	for _, r := range rules {
+	applicable := rules
+	if len(m.numbers[key]) > 0 {
+		applicable = slices.Concat(rules, knownKeyRules)
+	}
+	for _, r := range applicable {
+		if !strings.ContainsAny(text, r.kind.marks) && r.kind.marks != "" {
+			continue
+		}
 		for _, match := range r.pattern.FindAllStringSubmatchIndex(text, -1) {
 			c := candidate{text: text, start: match[len(match)-2], end: match[len(match)-1], member: member}
 			accepted := m.accepts(r, c)

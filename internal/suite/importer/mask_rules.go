@@ -11,15 +11,17 @@ type secretKind struct {
 	standIn string
 	// grouped marks numbers, which are written in groups of digits.
 	grouped bool
+	// marks, if set, has the characters of which a value holds at least one.
+	marks string
 	// identity is the same for all spellings of one value.
 	identity func(string) string
 }
 
 var (
-	email = &secretKind{standIn: "person%d@example.com", identity: strings.ToLower}
+	email = &secretKind{standIn: "person%d@example.com", marks: "@", identity: strings.ToLower}
 	key   = &secretKind{standIn: "masked-key-%d", identity: strings.TrimSpace}
-	card  = &secretKind{standIn: "4000-0000-%04d-%04d", grouped: true, identity: digitsOf}
-	phone = &secretKind{standIn: "+1-555-%03d-%04d", grouped: true, identity: subscriberNumber}
+	card  = &secretKind{standIn: "4000-0000-%04d-%04d", marks: "0123456789", grouped: true, identity: digitsOf}
+	phone = &secretKind{standIn: "+1-555-%03d-%04d", marks: "0123456789", grouped: true, identity: subscriberNumber}
 )
 
 // rule finds values of one kind. Where its pattern has a group, that is the value.
@@ -45,6 +47,10 @@ var rules = []rule{
 	{card, regexp.MustCompile(`\b(?:\d{4}(?:[ \x{a0}-]\d{4}){3}(?:[ -]\d{3}\b)?|\d{4}[ -]\d{6}[ -]\d{4,5}|\d{13,19})`), isCard},
 	{phone, regexp.MustCompile(`(?:\+1[ .-]?|\b1[ .-])?(?:\(\d{3}\)[ .-]?|\b\d{3}[ .-])\d{3}[ .-]\d{4}`), isPhone},
 	{phone, regexp.MustCompile(`(?:\+|\(|\b)\d{1,15}\)?(?:[ \x{a0}./-]?\(\d{1,4}\)\d{0,8}|[ \x{a0}.-]\d{1,10}){0,6}`), isOtherPhone},
+}
+
+// knownKeyRules look at every word, for a key that a label has given away elsewhere.
+var knownKeyRules = []rule{
 	{key, regexp.MustCompile(`[^\s"'\x60,;&:=(]{5,}[^\s"'\x60,;&:=.)?]`), onlyIfKnown},
 	{key, regexp.MustCompile(`[\w-]{6,}`), onlyIfKnown},
 }

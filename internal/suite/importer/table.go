@@ -32,9 +32,6 @@ type group struct {
 }
 
 func (im *Import) readTable(text []byte) ([]*conversation, error) {
-	if !bytes.Contains(text, []byte("\n")) { // Excel's "CSV (Macintosh)"
-		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	}
 	number := 0
 	for line := range bytes.Lines(text) {
 		if number++; !isText(line) {
@@ -90,6 +87,8 @@ func (t *table) add(r row) {
 		t.remark(r.line, "A row above the header was left out")
 	case r.broken != nil:
 		t.reject(r.line, r.broken)
+	case slices.Equal(r.cells, []string{"```"}):
+		t.remark(r.line, "The end of a code fence was left out")
 	case slices.EqualFunc(r.cells, t.cells, func(a, b string) bool { return plain(a) == plain(b) }):
 		t.remark(r.line, "A repeat of the header was left out")
 	case id == "" && t.has(roleColumn) && t.last != nil: // as merged cells are saved

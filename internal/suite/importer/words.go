@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"go.yaml.in/yaml/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"fairtrial/internal/chat"
 )
@@ -33,7 +34,7 @@ func plain(name string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, name)
+	}, norm.NFKD.String(name))
 }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
