@@ -107,7 +107,7 @@ func TestTheInterfacesExamplesFit(t *testing.T) {
 func TestMistakesDoNotFit(t *testing.T) {
 	for _, text := range []string{
 		"judg: []", "repeats: many", "seed: 1", "candidates: [{model: a/b, protocol: smoke}]",
-		"tasks: [{turns: [Hello]}]", "tasks: [{id: a, turns: [Hello], checks: [{contians: x}]}]",
+		"tasks: [{turns: [Hello]}]", "tasks: [{id: a, turns: [Hello], checks: [{holds: x}]}]",
 	} {
 		if misfit(t, []byte(text)) == nil {
 			t.Errorf("%s fits", text)

@@ -141,7 +141,7 @@ func draftChecks(ctx context.Context, env *Env, plan *config.Plan, imported *imp
 	if err != nil {
 		return importer.Drafted{}, err
 	}
-	defer model.Leave()
+	defer model.Leave() //nolint:errcheck // a halt has already failed the drafts that met it
 	env.say("Asking %s to draft checks.", model.Name)
 	drafted, err := imported.DraftChecks(ctx, model.With(run.Unrecorded{}), plan.Concurrency)
 	if err == nil {
