@@ -57,7 +57,7 @@ func (m *Model) Speak(ctx context.Context, heard []chat.Message) (chat.Turn, err
 		Message:    chat.Message{Role: chat.Assistant, Content: exchange.Text, ToolCalls: exchange.Calls},
 		Truncated:  exchange.Outcome == chat.Truncated,
 		Unreadable: exchange.Outcome == chat.MalformedCall && len(exchange.Calls) == 0 && m.style.Mode != SingleShot,
-		Rescued:    exchange.Outcome == chat.CallAsText,
+		Rescued:    exchange.CallsInText && (m.style.Protocol == Native || m.style.Protocol == ""),
 		Compacted:  compacted,
 	}
 	m.history = append(m.history, entry{m.echo(&exchange), len(exchange.Calls) > 0})

@@ -108,6 +108,9 @@ func (c *Check) askReferee(ctx context.Context, evidence *Evidence) ([]Result, e
 	results := make([]Result, len(findings))
 	for i, finding := range findings {
 		results[i] = Result{Name: finding.Name, Passed: finding.Passed, Detail: finding.Detail, Kind: c.Kind}
+		if finding.Passed && finding.Absence && evidence.Truncated {
+			results[i].Passed, results[i].Detail = false, evidence.requireWholeReply().Error()
+		}
 	}
 	return results, err
 }

@@ -73,7 +73,9 @@ func (v *Validation) Add(suiteName string, task *suite.Task, proof *episode.Proo
 	}
 	if proof.Idle.Status == chat.Passed {
 		v.IdlePasses++
-		flaw("an agent that does nothing passes")
+		if declining := task.Rules.OneReply && len(task.ReferenceCalls()) == 0; !declining { // there, calling nothing is the right answer
+			flaw("an agent that does nothing passes")
+		}
 	} else if proof.Reference == nil && proof.Idle.Status == chat.Unscored {
 		flaw("cannot be graded: %s", proof.Idle.Reason)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"fairtrial/internal/world"
 	"fairtrial/internal/world/bank"
+	"fairtrial/internal/world/bfcl"
 	"fairtrial/internal/world/mcpworld"
 	"fairtrial/internal/world/tau2"
 	"fairtrial/internal/world/workbench"
@@ -15,6 +16,7 @@ import (
 var worlds = map[string]func(context.Context, world.Setup) (world.World, error){
 	"workbench": workbench.Open,
 	"bank":      bank.Open,
+	bfcl.Name:   bfcl.Open,
 	tau2.Name:   tau2.Open,
 }
 

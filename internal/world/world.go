@@ -43,4 +43,6 @@ type Finding struct {
 	Passed bool
 	// Detail says what was expected and what was found.
 	Detail string
+	// Absence marks a check that saying nothing would pass, so a reply that was cut off cannot.
+	Absence bool
 }

@@ -11,6 +11,7 @@ import (
 	"fairtrial/internal/input"
 	"fairtrial/internal/suite"
 	"fairtrial/internal/suite/bank"
+	"fairtrial/internal/suite/bfcl"
 	"fairtrial/internal/suite/fresh"
 	"fairtrial/internal/suite/tau2"
 	"fairtrial/suites"
@@ -28,6 +29,7 @@ var bundled = map[string]generator{
 
 // importers read another benchmark's data, named as PREFIX:FOLDER.
 var importers = map[string]func(folder string, options suite.Options, problems *input.Problems) suite.Suite{
+	"bfcl": bfcl.Load,
 	"tau2": tau2.Load,
 }
 
@@ -82,7 +84,7 @@ func openFolder(folder string, problems *input.Problems) (opened []suite.Suite) 
 	for _, entry := range entries {
 		name := strings.ToLower(entry.Name())
 		isSuite := slices.Contains([]string{".yaml", ".yml", ".json", ".jsonl", ".ndjson"}, filepath.Ext(name))
-		if isSuite && !entry.IsDir() && name != "fairtrial.yaml" && !strings.HasPrefix(name, ".") {
+		if isSuite && !entry.IsDir() && name != "fairtrial.yaml" && !strings.HasSuffix(name, ".schema.json") && !strings.HasPrefix(name, ".") {
 			opened = append(opened, suite.Load(filepath.Join(folder, entry.Name()), problems))
 		}
 	}
