@@ -1,0 +1,90 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Place is the candidates that cannot be told from the best of them, who is first.
+type Place struct {
+	// Rank counts from 1. It is 0 for the candidates that were not measured.
+	Rank    int
+	Results []*Result
+}
+
+// Label is "1", "=2" for a tie, or the dash.
+func (p Place) Label() string {
+	switch {
+	case p.Rank == 0:
+		return dash
+	case len(p.Results) > 1:
+		return "=" + strconv.Itoa(p.Rank)
+	}
+	return strconv.Itoa(p.Rank)
+}
+
+// TieNote explains places to a reader.
+const TieNote = "Candidates share a place (=) when the paired test cannot tell them from the best of that place."
+
+// Standings ranks a suite's results by model rate.
+func (s *Summary) Standings(suiteName string) (places []Place) {
+	results := s.ResultsOf(suiteName)
+	unmeasured := func(r *Result) bool { return r.ModelRate == nil }
+	rest := reliable.ranked(slices.DeleteFunc(slices.Clone(results), unmeasured))
+	for rank := 1; len(rest) > 0; {
+		place, behind := Place{Rank: rank}, []*Result{}
+		for _, result := range rest {
+			if s.ahead(rest[0], result) {
+				behind = append(behind, result)
+			} else {
+				place.Results = append(place.Results, result)
+			}
+		}
+		places, rest, rank = append(places, place), behind, rank+len(place.Results)
+	}
+	if left := slices.DeleteFunc(results, func(r *Result) bool { return !unmeasured(r) }); len(left) > 0 {
+		places = append(places, Place{Results: left})
+	}
+	return places
+}
+
+// ahead says whether a is decidedly more reliable than b.
+func (s *Summary) ahead(a, b *Result) bool {
+	return slices.ContainsFunc(s.Comparisons, func(c Comparison) bool {
+		if !c.Decided || c.Suite != a.Suite || c.Metric != metrics[0].name {
+			return false
+		}
+		if c.Difference < 0 {
+			c.A, c.B = c.B, c.A
+		}
+		return c.A == a.Candidate && c.B == b.Candidate
+	})
+}
+
+// Headline says in one sentence who passes most on a suite, and whether that is decided.
+func (s *Summary) Headline(suiteName string) string {
+	const mostNamed = 3
+	places := slices.DeleteFunc(s.Standings(suiteName), func(p Place) bool { return p.Rank == 0 })
+	if len(places) == 0 {
+		return "No candidate has been measured."
+	}
+	first := places[0].Results
+	leader, rate := s.subject(first[0].Candidate), percent(first[0].ModelRate.Value)
+	switch {
+	case len(places) == 1 && len(first) == 1:
+		return fmt.Sprintf("%s passes %s of the time.", leader, rate)
+	case first[0].Passed == 0:
+		return "No candidate passed a task."
+	case len(first) == 1:
+		return fmt.Sprintf("%s is the most reliable: it passes %s of the time.", leader, rate)
+	case len(first) > mostNamed:
+		return fmt.Sprintf("A tie: this run cannot tell %s from %d others.", leader, len(first)-1)
+	}
+	var others []string
+	for _, result := range first[1:] {
+		others = append(others, s.subject(result.Candidate))
+	}
+	return fmt.Sprintf("A tie: this run cannot tell %s from %s.", leader, strings.Join(others, " or "))
+}
