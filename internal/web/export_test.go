@@ -1,0 +1,12 @@
+package web
+
+import (
+	"io"
+
+	"fairtrial/internal/store"
+)
+
+// WriteReportWithin writes the single file with less room than it usually has.
+func WriteReportWithin(out io.Writer, file *store.File, marks, bytes int) error {
+	return writeReport(out, file, room{marks, bytes})
+}

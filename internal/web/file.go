@@ -1,0 +1,104 @@
+package web
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"math/bits"
+	"slices"
+
+	"fairtrial/internal/report"
+	"fairtrial/internal/store"
+)
+
+// room is how much the single file may hold.
+type room struct {
+	// marks bounds the grid, and with it the tasks' pages.
+	marks int
+	// bytes bounds the transcripts. One that would take a tenth of it is left out.
+	bytes int
+}
+
+// mailable keeps the file to about what can be attached to an e-mail.
+var mailable = room{marks: 10_000, bytes: 15 << 20}
+
+// singleFile is every page of a run.
+type singleFile struct {
+	Frame frame
+	Grid  *grid
+	Tasks []*taskPage
+}
+
+// WriteReport writes a run as one HTML file that needs nothing else. Of a huge
+// run it leaves out the tasks that went best, and says so.
+func WriteReport(out io.Writer, file *store.File) error { return writeReport(out, file, mailable) }
+
+func writeReport(out io.Writer, file *store.File, space room) error {
+	r, err := readRun(file, inFile)
+	if err != nil {
+		return err
+	}
+	rows := r.mostTelling(space.marks)
+	tasks, transcripts, err := r.taskPages(file, rows, space.bytes)
+	if err != nil {
+		return err
+	}
+	slices.SortFunc(rows, func(a, b *taskRow) int { return cmp.Compare(a.ID, b.ID) })
+	all := singleFile{Frame: frame{Title: r.Name, Run: r, Policy: policy() + "; form-action 'none'"}, Grid: newGrid(r, rows, nil), Tasks: tasks}
+	if len(rows) < len(r.rows) || transcripts < r.Finished {
+		all.Grid.LeftOut = fmt.Sprintf("To stay small, this file lists %d of %s and holds %d of %s, those with the most trouble first. The figures count everything.",
+			len(rows), report.Plural(len(r.rows), "task"), transcripts, report.Plural(r.Finished, "transcript"))
+	}
+	buffered := bufio.NewWriter(out)
+	if err := templates().ExecuteTemplate(buffered, "file", all); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// mostTelling lists the tasks that fit, first those that the most filters keep.
+func (r *run) mostTelling(marks int) []*taskRow {
+	rows := r.allRows()
+	slices.SortStableFunc(rows, func(a, b *taskRow) int { return cmp.Compare(bits.OnesCount8(b.kept), bits.OnesCount8(a.kept)) })
+	for i, row := range rows {
+		if marks -= len(row.Marks()); marks < 0 {
+			return rows[:i]
+		}
+	}
+	return rows
+}
+
+// taskPages lays out the rows' episodes until the bytes are used up, and counts the transcripts among them.
+func (r *run) taskPages(file *store.File, rows []*taskRow, bytes int) (pages []*taskPage, transcripts int, err error) {
+	largest := bytes / 10
+	for _, row := range rows {
+		if bytes <= 0 {
+			break
+		}
+		page, err := newTaskPage(r, file, row)
+		if err != nil {
+			return nil, 0, err
+		}
+		pages, bytes = append(pages, page), bytes-len(page.Brief)-len(page.Reference)-taskPageBytes
+		for _, m := range row.Marks() {
+			if bytes <= 0 {
+				break
+			}
+			html, err := page.layOut(file, m)
+			if err != nil {
+				return nil, 0, err
+			}
+			if len(html) > largest {
+				continue
+			}
+			if page.Episodes, bytes = append(page.Episodes, html), bytes-len(html); m.Status != pending {
+				transcripts++
+			}
+		}
+	}
+	return pages, transcripts, nil
+}
+
+// taskPageBytes is about what a task's page takes without its episodes.
+const taskPageBytes = 1000

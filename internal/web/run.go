@@ -1,0 +1,87 @@
+package web
+
+import (
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/report"
+	"fairtrial/internal/store"
+)
+
+// run is all that the pages need of a run file but its transcripts. It is not changed once read.
+type run struct {
+	*report.Summary
+	Name, Created     string
+	Finished, Planned int
+	Link              link
+
+	// rows has an entry for each task, in order.
+	rows []taskRow
+}
+
+func readRun(file *store.File, links link) (*run, error) {
+	r := &run{Name: filepath.Base(file.Path), Link: links}
+	var statuses []keyedStatus
+	var reading errgroup.Group
+	reading.Go(func() (err error) {
+		r.Summary, err = report.Summarize(file)
+		return err
+	})
+	reading.Go(func() error {
+		return file.EachStatus(func(key store.Key, status chat.Status) { statuses = append(statuses, keyedStatus{key, status}) })
+	})
+	reading.Go(func() (err error) {
+		r.Created, err = createdAt(file)
+		return err
+	})
+	if err := reading.Wait(); err != nil {
+		return nil, err
+	}
+	for _, result := range r.Results {
+		r.Finished, r.Planned = r.Finished+result.Episodes, r.Planned+result.Episodes+result.Pending
+	}
+	r.rows = newTaskRows(r.Summary, statuses)
+	return r, nil
+}
+
+// createdAt gives the time in a form that also sorts.
+func createdAt(file *store.File) (string, error) {
+	created, err := file.Created()
+	if err != nil {
+		return "", err
+	}
+	when, err := time.Parse(time.RFC3339, created)
+	if err != nil {
+		return "", fmt.Errorf("cannot read when %s was made: %w", file.Path, err)
+	}
+	return when.UTC().Format("2006-01-02 15:04 UTC"), nil
+}
+
+// Unfinished says that the figures may still change.
+func (r *run) Unfinished() bool { return r.Finished < r.Planned && r.Decided == "" }
+
+// Tables are the report's sections that no other page shows, so a new one appears by itself.
+func (r *run) Tables() []report.Section { return report.Without(r.DetailSections(), r.StackSections()) }
+
+// Stacks falls back on the configuration, where nothing was found out about the servers.
+func (r *run) Stacks() []report.Section {
+	if sections := r.StackSections(); len(sections) > 0 {
+		return sections
+	}
+	table := [][]string{{"Candidate", "Model", "Endpoint", "Protocol", "Mode"}}
+	for _, c := range r.Plan.Candidates {
+		table = append(table, []string{c.Name, orDash(c.ID), orDash(c.Endpoint), orDash(string(c.Protocol)), orDash(string(c.Mode))})
+	}
+	return []report.Section{{Title: "The stacks, as configured", Table: table}}
+}
+
+func orDash(text string) string {
+	if text == "" {
+		return report.Dash
+	}
+	return text
+}

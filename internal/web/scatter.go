@@ -1,0 +1,205 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"fairtrial/internal/report"
+	"fairtrial/internal/terminal"
+)
+
+// A scatter chart is drawn at a phone's width, and scaled up.
+var plot = box{X: 40, Y: 22, Width: 320, Height: 226}
+
+// scatter is the model rate against something of which less is better.
+type scatter struct {
+	Title, Axis string
+	Plot        box
+	Across, Up  []gridLine
+	Points      []*point
+	// Frontier is the path through the points that no other beats on both counts.
+	Frontier string
+	// Keyed says that the names did not fit, so the points have numbers and a key.
+	Keyed bool
+	// Missing names the candidates that are not drawn.
+	Missing []string
+}
+
+type gridLine struct {
+	At    float64
+	Label string
+}
+
+type point struct {
+	Name, Figures string
+	Number        int
+	X, Y          float64
+	// Top and Bottom are the ends of its interval.
+	Top, Bottom float64
+	OnFrontier  bool
+	Label       label
+
+	amount, rate float64
+}
+
+func costScatter(ranked []*report.Result) *scatter {
+	cost := func(r *report.Result) *float64 {
+		if r.Cost == nil {
+			return nil
+		}
+		return &r.Cost.PerEpisode
+	}
+	show := func(usd float64) string { return report.Dollars(&usd) }
+	return (&scatter{Title: "Quality against cost", Axis: "Cost of an episode"}).draw(ranked, cost, show, dollarTick)
+}
+
+func latencyScatter(ranked []*report.Result) *scatter {
+	median := func(r *report.Result) *float64 {
+		if r.Latency.Episode == nil {
+			return nil
+		}
+		return &r.Latency.Episode.P50
+	}
+	return (&scatter{Title: "Quality against latency", Axis: "Median time for an episode"}).draw(ranked, median, report.Duration, timeTick)
+}
+
+// draw gives nil unless there are two points to compare.
+func (c *scatter) draw(ranked []*report.Result, amount func(*report.Result) *float64, show, showTick func(float64) string) *scatter {
+	var amounts []float64
+	for i, r := range ranked {
+		if r.ModelRate == nil || amount(r) == nil {
+			c.Missing = append(c.Missing, r.Candidate)
+			continue
+		}
+		rate := r.ModelRate
+		amounts = append(amounts, *amount(r))
+		c.Points = append(c.Points, &point{
+			Name: r.Candidate, Number: i + 1, Figures: report.Percent(rate.Value) + ", " + show(*amount(r)),
+			Y: height(rate.Value), Top: height(rate.High), Bottom: height(rate.Low), amount: *amount(r), rate: rate.Value,
+		})
+	}
+	if len(c.Points) < 2 {
+		return nil
+	}
+	c.drawAxes(newScale(amounts, showTick))
+	c.drawFrontier()
+	if c.Keyed = !placeLabels(c.Points, func(p *point) string { return p.Name }, nearby); c.Keyed {
+		placeLabels(c.Points, func(p *point) string { return strconv.Itoa(p.Number) }, anywhere)
+	}
+	return c
+}
+
+func height(rate float64) float64 { return tenths(plot.Y + plot.Height*(1-rate)) }
+
+func tenths(value float64) float64 { return math.Round(10*value) / 10 }
+
+func (c *scatter) drawAxes(across scale) {
+	c.Plot = plot
+	x := func(share float64) float64 { return tenths(plot.X + plot.Width*share) }
+	for _, t := range across.Ticks {
+		c.Across = append(c.Across, gridLine{x(t.At), t.Label})
+	}
+	for rate := 0.0; rate <= 1; rate += 0.25 {
+		c.Up = append(c.Up, gridLine{height(rate), report.Percent(rate)})
+	}
+	for _, p := range c.Points {
+		p.X = x(across.at(p.amount))
+	}
+	if across.Log {
+		c.Axis += " (log scale)"
+	}
+}
+
+// drawFrontier joins its points by steps, since nothing between two of them was measured.
+func (c *scatter) drawFrontier() {
+	var frontier []*point
+	for _, p := range c.Points {
+		if p.OnFrontier = !slices.ContainsFunc(c.Points, p.beatenBy); p.OnFrontier {
+			frontier = append(frontier, p)
+		}
+	}
+	slices.SortFunc(frontier, func(a, b *point) int { return cmp.Compare(a.amount, b.amount) })
+	var path strings.Builder
+	fmt.Fprintf(&path, "M%g %g", frontier[0].X, frontier[0].Y)
+	for _, p := range frontier[1:] {
+		fmt.Fprintf(&path, "H%gV%g", p.X, p.Y)
+	}
+	c.Frontier = path.String()
+}
+
+func (p *point) beatenBy(other *point) bool {
+	return other.amount <= p.amount && other.rate >= p.rate && (other.amount < p.amount || other.rate > p.rate)
+}
+
+type box struct{ X, Y, Width, Height float64 }
+
+// Right is where the box ends.
+func (b box) Right() float64 { return b.X + b.Width }
+
+// Bottom is where the box ends.
+func (b box) Bottom() float64 { return b.Y + b.Height }
+
+func (b box) overlaps(other box) bool {
+	return b.X < other.Right() && other.X < b.Right() && b.Y < other.Bottom() && other.Y < b.Bottom()
+}
+
+// label is text beside a point.
+type label struct {
+	Text string
+	// X and Y are its middle, and Width what it is held to, whatever the font.
+	X, Y, Width float64
+	// Leader is a path from the point, if the label is not right beside it.
+	Leader string
+}
+
+// How far from its point a label may be.
+const (
+	beside   = 8
+	nearby   = 26
+	anywhere = 200
+)
+
+// placeLabels puts each label in the nearest free place, and reports whether all found one.
+func placeLabels(points []*point, text func(*point) string, furthest float64) (all bool) {
+	const radius = 6
+	var taken []box
+	for _, p := range points {
+		taken = append(taken, box{p.X - radius, p.Y - radius, 2 * radius, 2 * radius})
+	}
+	all = true
+	for _, p := range points {
+		place, found := p.placeLabel(text(p), taken, furthest)
+		taken, all = append(taken, place), all && found
+	}
+	return all
+}
+
+// directions are tried in this order: right, left, the diagonals, then along the interval.
+var directions = [][2]float64{{1, 0}, {-1, 0}, {1, -1}, {1, 1}, {-1, -1}, {-1, 1}, {0, -1}, {0, 1}}
+
+func (p *point) placeLabel(text string, taken []box, furthest float64) (box, bool) {
+	const columnWidth, lineHeight, margin = 6.05, 14, 2 // of the style sheet's fixed-width font
+	width := tenths(columnWidth * float64(terminal.Columns(text)))
+	for distance := float64(beside); distance <= furthest; distance += 6 {
+		for _, direction := range directions {
+			length := math.Hypot(direction[0], direction[1])
+			edgeX, edgeY := p.X+direction[0]*distance/length, p.Y+direction[1]*distance/length
+			x, y := edgeX+direction[0]*(width/2+margin), edgeY+direction[1]*lineHeight/2
+			place := box{x - width/2 - margin, y - lineHeight/2, width + 2*margin, lineHeight}
+			inside := place.X >= plot.X && place.Right() <= plot.Right()+24 && place.Y >= plot.Y-8 && place.Bottom() <= plot.Bottom()+6
+			if !inside || slices.ContainsFunc(taken, place.overlaps) {
+				continue
+			}
+			if p.Label = (label{Text: text, X: tenths(x), Y: tenths(y), Width: width}); distance > beside {
+				p.Label.Leader = fmt.Sprintf("M%g %gL%.1f %.1f", p.X, p.Y, edgeX, edgeY)
+			}
+			return place, true
+		}
+	}
+	p.Label = label{}
+	return box{}, false
+}

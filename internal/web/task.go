@@ -1,0 +1,146 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/store"
+)
+
+// taskPage shows two of a task's episodes side by side.
+type taskPage struct {
+	Run *run
+	Row *taskRow
+	// Brief is what the simulated user was told, and Reference a right answer.
+	Brief, Reference string
+	Sides            [2]side
+	// Episodes are laid out already: the two that are chosen, or in the single file all that fit.
+	Episodes       []template.HTML
+	Previous, Next int
+}
+
+// side is one of the two menus that choose an episode.
+type side struct {
+	Name, Label string
+	// Chosen is a slot, or noEpisode.
+	Chosen string
+}
+
+// noEpisode leaves the second side empty.
+const noEpisode = "none"
+
+func newTaskPage(r *run, file *store.File, row *taskRow) (*taskPage, error) {
+	task, err := file.Task(row.ID)
+	if err != nil {
+		return nil, err
+	}
+	page := &taskPage{Run: r, Row: row, Previous: row.ID - 1, Sides: [2]side{{Name: "a", Label: "Episode"}, {Name: "b", Label: "Beside"}}}
+	if row.ID < len(r.rows) {
+		page.Next = row.ID + 1
+	}
+	if brief := task.User; brief != nil {
+		page.Brief = brief.Instructions()
+	}
+	if task.Reference != nil {
+		for _, call := range task.Reference.Calls {
+			page.Reference += call.Name + " " + call.ArgumentText() + "\n"
+		}
+		page.Reference = strings.TrimSpace(page.Reference + task.Reference.Text)
+	}
+	return page, nil
+}
+
+// Marks lists the task's episodes, by candidate and repeat.
+func (row *taskRow) Marks() []mark { return slices.Concat(row.Cells...) }
+
+func (row *taskRow) find(name string) (mark, bool) {
+	for _, m := range row.Marks() {
+		if m.Slot.String() == name {
+			return m, true
+		}
+	}
+	return mark{}, false
+}
+
+// Opening is the episode that a task's page opens with: a failure, if there is one.
+func (row *taskRow) Opening() string {
+	marks := row.Marks()
+	for _, status := range []chat.Status{chat.Failed, chat.Unscored, chat.Passed, pending} {
+		if i := slices.IndexFunc(marks, func(m mark) bool { return m.Status == status }); i >= 0 {
+			return marks[i].Slot.String()
+		}
+	}
+	return noEpisode
+}
+
+// Rival is the episode most worth seeing beside another: one of another
+// candidate that was scored differently, or the nearest thing to that.
+func (row *taskRow) Rival(to mark) string {
+	best, bestWorth := noEpisode, -1
+	for _, c := range row.Cells {
+		for _, other := range c[:min(len(c), mostMarks)] { // more would make a page's cost grow with the square of the repeats
+			if worth := other.worthBeside(to); other.Slot != to.Slot && worth > bestWorth {
+				best, bestWorth = other.Slot.String(), worth
+			}
+		}
+	}
+	return best
+}
+
+func (m mark) worthBeside(other mark) (worth int) {
+	scored := m.Status == chat.Passed || m.Status == chat.Failed
+	for _, holds := range []bool{m.Slot.Candidate != other.Slot.Candidate, scored, m.Status != other.Status, m.Status == chat.Passed} {
+		if worth *= 2; holds { // each outweighs all that follow
+			worth++
+		}
+	}
+	return worth
+}
+
+// Describe names an episode in a menu.
+func (p *taskPage) Describe(m mark) string {
+	name := p.Run.Plan.Candidates[m.Slot.Candidate].Name
+	if len(p.Row.Cells[m.Slot.Candidate]) > 1 {
+		name += fmt.Sprintf(", repeat %d", m.Slot.Repeat)
+	}
+	return fmt.Sprintf("%s %s: %s", m.Sign(), name, m.Label())
+}
+
+// choose picks the episodes that an address names, filling in what it leaves out.
+func (p *taskPage) choose(a, b string) (chosen []mark) {
+	first, found := p.Row.find(a)
+	if !found {
+		if first, found = p.Row.find(p.Row.Opening()); !found {
+			return nil
+		}
+	}
+	if b == "" {
+		b = p.Row.Rival(first)
+	}
+	p.Sides[0].Chosen, p.Sides[1].Chosen = first.Slot.String(), noEpisode
+	if second, found := p.Row.find(b); found && second != first {
+		p.Sides[1].Chosen = b
+		return []mark{first, second}
+	}
+	return []mark{first}
+}
+
+// layOut reads an episode and renders it.
+func (p *taskPage) layOut(file *store.File, m mark) (template.HTML, error) {
+	key := store.Key{Candidate: p.Run.Plan.Candidates[m.Slot.Candidate].Name, Task: p.Row.ID, Repeat: m.Slot.Repeat}
+	stored, err := file.Episode(key)
+	if err != nil {
+		return "", err
+	}
+	view := &episodeView{Mark: mark{Slot: m.Slot, Status: pending}, Candidate: key.Candidate}
+	if stored != nil {
+		view = newEpisodeView(stored, m)
+	}
+	view.Repeated = len(p.Row.Cells[m.Slot.Candidate]) > 1
+	var out strings.Builder
+	err = templates().ExecuteTemplate(&out, "episode", view)
+	return template.HTML(out.String()), err // the template has escaped it
+}
