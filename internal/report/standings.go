@@ -26,7 +26,7 @@ func (p Place) Label() string {
 }
 
 // TieNote explains places to a reader.
-const TieNote = "Candidates share a place (=) when the paired test cannot tell them from the best of that place."
+const TieNote = "Candidates share a place (=) when the paired test, corrected for all pairs, cannot tell them from the best of that place. More tasks or fewer candidates may part them."
 
 // Standings ranks a suite's results by model rate.
 func (s *Summary) Standings(suiteName string) (places []Place) {

@@ -31,6 +31,8 @@ type suiteView struct {
 type pickView struct {
 	Title, Claim, Verdict string
 	Decided               bool
+	// Tied is folded away, where the verdict would name too many.
+	Tied string
 }
 
 // Overview lays out each suite that has results.
@@ -72,13 +74,21 @@ func (v *suiteView) addPicks(picks []report.Pick) {
 		case pick.Claim == "beaten":
 			v.Beaten = append(v.Beaten, rest)
 		default:
-			verdict := max(strings.LastIndex(rest, " Decided."), strings.LastIndex(rest, " Not decided"))
-			if verdict < 0 {
-				verdict = len(rest)
-			}
-			v.Picks = append(v.Picks, pickView{title, rest[:verdict], strings.TrimSpace(rest[verdict:]), pick.Decided})
+			v.Picks = append(v.Picks, newPickView(title, rest, pick.Decided))
 		}
 	}
+}
+
+func newPickView(title, text string, decided bool) pickView {
+	const longestTie = 70
+	view := pickView{Title: title, Claim: text, Decided: decided}
+	if at := max(strings.LastIndex(text, " Decided."), strings.LastIndex(text, " Not decided")); at >= 0 {
+		view.Claim, view.Verdict = text[:at], text[at+1:]
+	}
+	if start, tied, _ := strings.Cut(view.Verdict, " with "); len(tied) > longestTie {
+		view.Verdict, view.Tied = start, "With "+tied
+	}
+	return view
 }
 
 // addCharts lists candidates in one order everywhere, and leaves out each chart that has nothing to show.

@@ -86,9 +86,9 @@ func (c *scatter) draw(ranked []*report.Result, amount func(*report.Result) *flo
 		return nil
 	}
 	c.drawAxes(newScale(amounts, showTick))
-	c.drawFrontier()
-	if c.Keyed = !placeLabels(c.Points, func(p *point) string { return p.Name }, nearby); c.Keyed {
-		placeLabels(c.Points, func(p *point) string { return strconv.Itoa(p.Number) }, anywhere)
+	line := c.drawFrontier()
+	if c.Keyed = !placeLabels(c.Points, line, func(p *point) string { return p.Name }, nearby); c.Keyed {
+		placeLabels(c.Points, line, func(p *point) string { return strconv.Itoa(p.Number) }, anywhere)
 	}
 	return c
 }
@@ -115,7 +115,8 @@ func (c *scatter) drawAxes(across scale) {
 }
 
 // drawFrontier joins its points by steps, since nothing between two of them was measured.
-func (c *scatter) drawFrontier() {
+// It returns the room that the line takes.
+func (c *scatter) drawFrontier() (line []box) {
 	var frontier []*point
 	for _, p := range c.Points {
 		if p.OnFrontier = !slices.ContainsFunc(c.Points, p.beatenBy); p.OnFrontier {
@@ -125,10 +126,13 @@ func (c *scatter) drawFrontier() {
 	slices.SortFunc(frontier, func(a, b *point) int { return cmp.Compare(a.amount, b.amount) })
 	var path strings.Builder
 	fmt.Fprintf(&path, "M%g %g", frontier[0].X, frontier[0].Y)
-	for _, p := range frontier[1:] {
+	for i, p := range frontier[1:] {
+		from := frontier[i]
 		fmt.Fprintf(&path, "H%gV%g", p.X, p.Y)
+		line = append(line, box{from.X, from.Y, p.X - from.X, 0}, box{p.X, p.Y, 0, from.Y - p.Y})
 	}
 	c.Frontier = path.String()
+	return line
 }
 
 func (p *point) beatenBy(other *point) bool {
@@ -164,9 +168,9 @@ const (
 )
 
 // placeLabels puts each label in the nearest free place, and reports whether all found one.
-func placeLabels(points []*point, text func(*point) string, furthest float64) (all bool) {
+func placeLabels(points []*point, line []box, text func(*point) string, furthest float64) (all bool) {
 	const radius = 6
-	var taken []box
+	taken := slices.Clone(line)
 	for _, p := range points {
 		taken = append(taken, box{p.X - radius, p.Y - radius, 2 * radius, 2 * radius})
 	}
@@ -190,7 +194,7 @@ func (p *point) placeLabel(text string, taken []box, furthest float64) (box, boo
 			edgeX, edgeY := p.X+direction[0]*distance/length, p.Y+direction[1]*distance/length
 			x, y := edgeX+direction[0]*(width/2+margin), edgeY+direction[1]*lineHeight/2
 			place := box{x - width/2 - margin, y - lineHeight/2, width + 2*margin, lineHeight}
-			inside := place.X >= plot.X && place.Right() <= plot.Right()+24 && place.Y >= plot.Y-8 && place.Bottom() <= plot.Bottom()+6
+			inside := place.X >= plot.X && place.Right() <= plot.Right()+24 && place.Y >= plot.Y-8 && place.Bottom() <= plot.Bottom()+7
 			if !inside || slices.ContainsFunc(taken, place.overlaps) {
 				continue
 			}

@@ -55,15 +55,13 @@ function showTask(page, query) {
 
 // The viewer
 
-let latestLoad = 0;
-
 // load replaces a part of the page with the same part of a fresh copy, unless the run is still at that version.
 async function load(part, version) {
-  const thisLoad = ++latestLoad;
-  const response = await fetch(location.href, { headers: version ? { "If-None-Match": `"${version}"` } : {} });
+  const address = location.href;
+  const response = await fetch(address, { headers: version ? { "If-None-Match": `"${version}"` } : {} });
   if (response.status !== 200) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (thisLoad !== latestLoad) return;
+  if (address !== location.href) return; // another choice was made meanwhile
   keepingPlace(() => byId(part).replaceWith(fresh.getElementById(part)));
   for (const count of all("[data-count]", fresh)) {
     document.querySelector(`[data-count="${count.dataset.count}"]`).textContent = count.textContent;
@@ -87,7 +85,8 @@ function keepingPlace(change) {
   const open = all("details").map((fold) => fold.open);
   const scrolled = all(".scroll").map((table) => [table.scrollLeft, table.scrollTop]);
   change();
-  all("details").forEach((fold, i) => open.length === all("details").length && (fold.open = open[i]));
+  const folds = all("details");
+  if (folds.length === open.length) folds.forEach((fold, i) => (fold.open = open[i]));
   all(".scroll").forEach((table, i) => table.scrollTo(...(scrolled[i] ?? [0, 0])));
   all(focusable)[focused]?.focus({ preventScroll: true });
 }

@@ -1,0 +1,88 @@
+package web
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/episode"
+	"fairtrial/internal/grade"
+	"fairtrial/internal/report"
+	"fairtrial/internal/stats"
+	"fairtrial/internal/store"
+)
+
+func priced(name string, rate, usd float64) *report.Result {
+	return &report.Result{Candidate: name, ModelRate: &stats.Estimate{Value: rate, High: 1}, Cost: &report.Cost{PerEpisode: usd}}
+}
+
+func TestFrontierIsWhatNothingBeatsOnBoth(t *testing.T) {
+	chart := costScatter([]*report.Result{
+		priced("best", 0.9, 4), priced("dearer", 0.9, 5), priced("twin", 0.6, 1), priced("other twin", 0.6, 1), priced("worse", 0.5, 1), priced("free", 0.1, 0),
+		{Candidate: "unmeasured", Cost: &report.Cost{}},
+	})
+	var frontier []string
+	for _, p := range chart.Points {
+		if p.OnFrontier {
+			frontier = append(frontier, p.Name)
+		}
+	}
+	if got := fmt.Sprint(frontier, chart.Missing); got != "[best twin other twin free] [unmeasured]" {
+		t.Errorf("the frontier and what is not drawn are %s", got)
+	}
+}
+
+func TestEveryPointIsInsideItsChartAndLabelled(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 200 {
+		var results []*report.Result
+		decades := random.IntN(12) // with none, points fall on each other
+		for i := range 2 + random.IntN(16) {
+			results = append(results, priced(fmt.Sprint("candidate-", i), float64(random.IntN(3))/2, math.Pow(10, float64(decades)*random.Float64()-6)))
+		}
+		chart := costScatter(results)
+		for _, p := range chart.Points {
+			if p.Label.Text == "" || !(p.X >= plot.X && p.X <= plot.Right()) || len(chart.Across) > mostSteps+1 {
+				t.Fatalf("%+v on the axis %v", p, chart.Across)
+			}
+		}
+	}
+}
+
+func TestRepliesGetTheirOwnExchanges(t *testing.T) {
+	call := []chat.Call{{ID: "1", Name: "look"}}
+	view := newEpisodeView(&store.Episode{
+		Record: episode.Record{Conversation: episode.Conversation{Messages: []chat.Message{
+			{Role: chat.Assistant, Content: "A greeting from the task."}, {Role: chat.User, Content: "Hello."},
+			{Role: chat.Assistant, ToolCalls: call}, {Role: chat.ToolRole, ToolCallID: "1"}, {Role: chat.Assistant, Content: "Done."},
+		}}},
+		Exchanges: []chat.Exchange{
+			{Seat: chat.UserSeat, Outcome: chat.Answered, Text: "Hello."}, {Seat: chat.AgentSeat, Outcome: chat.RateLimited},
+			{Seat: chat.AgentSeat, Outcome: chat.Called, Calls: call}, {Seat: chat.AgentSeat, Outcome: chat.Answered, Text: "Done."},
+		},
+	}, mark{})
+	var numbers []int
+	for _, s := range slices.Concat(view.Rows...) {
+		if numbers = append(numbers, 0); s.Exchange != nil {
+			numbers[len(numbers)-1] = s.Exchange.Number
+		}
+	}
+	if !slices.Equal(numbers, []int{0, 1, 3, 0, 4}) || len(view.Faults) != 1 {
+		t.Errorf("the messages got the exchanges %v, with %d faults", numbers, len(view.Faults))
+	}
+}
+
+func TestOnlyADifferenceOfStateBecomesATable(t *testing.T) {
+	for detail, want := range map[string]string{
+		`a.b: expected "x, found y", found nothing` + "\nand 3 more": `[{a.b "x, found y" nothing} {and 3 more  }]`,
+		`a: expected {"cut": "sho…, found 2`:                         `[{a {"cut": "sho… 2}]`,
+		`expected “a: expected b, found c”, found blank text`:        `[]`,
+	} {
+		if got := fmt.Sprint((&checkView{Result: grade.Result{Detail: detail}}).Differences()); got != want {
+			t.Errorf("%s gave %s, want %s", detail, got, want)
+		}
+	}
+}
