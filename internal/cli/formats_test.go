@@ -70,6 +70,7 @@ func TestMarkdownFitsAComment(t *testing.T) {
 	want(t, "under the limit", len(text) < 65_000, true)
 	want(t, "folds closed", strings.Count(text, "</details>"), strings.Count(text, "<details>"))
 	wantText(t, text, "## fairtrial: suite7", "| =1 |", "from 16 others", "Left out to fit a comment")
+	wantText(t, d.run(0, "report", d.path("run.db"), "--format", "html").stdout, "suite0 · 1 task × 1 repeat", "suite7 in charts")
 }
 
 func TestJUnitCountsUnscoredAsErrors(t *testing.T) {
