@@ -110,7 +110,7 @@ func (f *suiteFlags) addShape(command *cobra.Command) {
 	flags.Var(rateFlag(func(rate float64) { f.Mess = rate }), "mess", "dialogue-fresh: how messy the user is, from 0 to 1")
 	flags.StringVar(&f.Split, "split", "", "tau2: the `SPLIT` of tasks (default base)")
 	flags.BoolVar(&f.Solo, "solo", false, "tau2 telecom: the agent works alone, from a ticket")
-	flags.StringVar(&f.Size, "size", "", "bank: `small` for a quick trial")
+	flags.StringVar(&f.Size, "size", "", "bank: its `SIZE`, which is small for a quick trial")
 	command.ValidArgsFunction = cobra.FixedCompletions(catalog.Bundled(), cobra.ShellCompDirectiveDefault)
 }
 

@@ -48,7 +48,7 @@ func runCommand(env *Env) *cobra.Command {
 	flags.Var(countFlag(&f.config.Repeats, 1, 10_000), "repeats", "times that each task is run (default 1)")
 	flags.StringSliceVar(&f.config.Protocols, "protocol", nil, "try each model with this `LIST` of native, hinted, text, constrained")
 	flags.StringSliceVar(&f.config.Modes, "mode", nil, "try each model with this `LIST` of loop, single-shot")
-	flags.StringVar(&f.config.Comparing, "comparing", "", "`models` on one interface, or stacks (default models, where that is true)")
+	flags.StringVar(&f.config.Comparing, "comparing", "", "the `KIND` of comparison: models on one interface, or stacks (default models, where that is true)")
 	flags.BoolVar(&f.untilDecided, "until-decided", false, "run tasks in seeded random order, and stop once the leader is established")
 	flags.BoolVar(&f.audit, "audit", false, "have the judges flag failed episodes in which the simulated user left its instructions")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check everything and estimate calls and cost, sending nothing")

@@ -35,7 +35,7 @@ func showCommand(env *Env) *cobra.Command {
 func (f *showFlags) show(env *Env, file *store.File, candidate, task string) error {
 	isCandidate, isTask := run.Glob(candidate), run.Glob(task)
 	var candidates, tasks []string
-	found := false
+	found, shown := false, false
 	want := func(e *store.Episode) bool {
 		if !slices.Contains(candidates, e.Candidate) {
 			candidates = append(candidates, e.Candidate)
@@ -50,12 +50,16 @@ func (f *showFlags) show(env *Env, file *store.File, candidate, task string) err
 	err := file.EachEpisode(want, func(e *store.Episode) error {
 		if found = true; !f.failed || e.Status != chat.Passed {
 			report.WriteEpisode(out, e, f.reasoning)
+			shown = true
 		}
 		return out.Err()
 	})
 	switch {
-	case err != nil || found:
+	case err != nil || shown:
 		return err
+	case found:
+		env.say("All of these episodes passed.")
+		return nil
 	case len(candidates) == 0:
 		env.say("No episode of %s has finished yet.", file.Path)
 		return nil

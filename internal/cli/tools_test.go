@@ -86,7 +86,7 @@ func TestOneLongLoopDoesNotSetTheValidCallRate(t *testing.T) {
 		return scripted.Call("get_time", "{}")
 	}), newDesk(t)
 	path, got := d.trial(0, "max_steps: 41"+weatherTools+numberedSuite(6, 1), server)
-	wantText(t, got.stdout, "Valid calls (pooled) 34% (85%)", "Ended by loop 1")
+	wantText(t, got.stdout, "34% (85%)", "Ended by loop 1")
 	loop := d.export(path)[0]
 	want(t, "the loop", fmt.Sprint(loop.Status, " ", loop.End, " ", len(loop.Exchanges)), "failed loop 41")
 

@@ -126,6 +126,9 @@ func (s *scene) callForProgram(ctx context.Context, call chat.Call) (world.Resul
 	if call.Name == s.task.Rules.DoneTool && call.Name != "" {
 		return world.Result{}, errDone
 	}
+	if s.task.Rules.CountTurns { // the world's turn, as for a model
+		s.Steps++
+	}
 	s.repeats.add([]chat.Call{call})
 	return s.answerCall(ctx, chat.AgentSeat, call)
 }

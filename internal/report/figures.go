@@ -32,7 +32,12 @@ func interval(e stats.Estimate) string {
 	return fmt.Sprintf("%s (%.0f–%.0f)", percent(e.Value), 100*e.Low, 100*e.High)
 }
 
-func points(difference float64) string { return fmt.Sprintf("%+.0f", 100*difference) }
+func points(difference float64) string {
+	if math.Round(100*difference) == 0 {
+		return "0"
+	}
+	return fmt.Sprintf("%+.0f", 100*difference)
+}
 
 func twoPlaces(value float64) string { return fmt.Sprintf("%.2f", value) }
 

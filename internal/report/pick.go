@@ -134,8 +134,13 @@ func (c *contest) test(by count) {
 	}
 }
 
+const mostTiedNamed = 6
+
 // best names the leader among some results, and those that it cannot be told from.
 func (c *contest) best(by count, among []*Result) []Pick {
+	if by.claim != reliable.claim { // quick or cheap is no recommendation for one that passes nothing
+		among = slices.DeleteFunc(slices.Clone(among), func(r *Result) bool { return r.Passed == 0 })
+	}
 	ranked := by.ranked(among)
 	if len(ranked) == 0 {
 		return nil
@@ -154,10 +159,14 @@ func (c *contest) best(by count, among []*Result) []Pick {
 	}
 	verdict := "Decided."
 	switch {
+	case len(tied) > mostTiedNamed:
+		verdict = fmt.Sprintf("Not decided: a tie with %s and %d more.", strings.Join(tied[:mostTiedNamed-1], ", "), len(tied)-mostTiedNamed+1)
 	case len(tied) > 0:
 		verdict = "Not decided: a tie with " + strings.Join(tied, ", ") + "."
 	case len(ranked) < len(among):
 		verdict = "Not decided: the figure is unknown for some candidates."
+	case len(among) == 1 && by.claim != reliable.claim:
+		verdict = "Not decided: no other candidate passed a task."
 	default:
 		pick.Decided = true
 	}

@@ -111,7 +111,7 @@ func (s *Summary) timeSection(results []*Result) []Section {
 	t.row("Replies / episodes timed", func(r *Result) string {
 		return known(r.Latency.E2E, func(e Spread) string { return fmt.Sprintf("%d / %d", e.N, cmp.Or(r.Latency.Episode, &Spread{}).N) })
 	})
-	return t.section(fmt.Sprintf("Time, p50 / p95, with up to %s at once", plural(s.Plan.Concurrency, "episode")))
+	return t.section(fmt.Sprintf("Time, p50 / p95, at concurrency %d", s.Plan.Concurrency))
 }
 
 func costSection(results []*Result) []Section {
@@ -160,7 +160,7 @@ func tagSection(results []*Result) []Section {
 	return t.section(tagTitle)
 }
 
-const tagTitle = "By tag: model rate, and episode time p50 / p95"
+const tagTitle = "By tag: model rate, and under it episode time p50 / p95"
 
 func (s *Summary) spendSection() []Section {
 	table := [][]string{{"Seat", "Model", "Requests", "Tokens in", "Tokens out", "Cost"}}

@@ -33,7 +33,7 @@ func toolTable(results []*Result, part func(*Result) *Tag) *sideBySide {
 		return func(r *Result) string { return known(of(cmp.Or(part(r).ToolUse, &ToolUse{})), percent) }
 	}
 	t := newSideBySide(results)
-	t.row("Valid calls (pooled)", func(r *Result) string {
+	t.row("Valid calls, by episode (pooled)", func(r *Result) string {
 		return known(part(r).ValidCallRate, func(c CallRate) string {
 			return fmt.Sprintf("%s (%s)", percent(c.PerEpisode), known(c.Pooled, percent))
 		})

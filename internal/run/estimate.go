@@ -50,7 +50,11 @@ func (t *Trial) Estimate() (episodes int, estimates []Estimate, err error) {
 	CheckBudget(t.Plan, t.Problems)
 	rounds := t.Plan.Repeats * len(t.Plan.Candidates)
 	for _, candidate := range t.Plan.Candidates {
-		estimates = append(estimates, agent.times(t.Plan.Repeats, chat.AgentSeat, &candidate.Member))
+		member := candidate.Member
+		if len(candidate.Models) > 0 { // a program is taken to call its first model as our own loop would
+			member.Price = candidate.Models[0].Price
+		}
+		estimates = append(estimates, agent.times(t.Plan.Repeats, chat.AgentSeat, &member))
 	}
 	for _, member := range t.Plan.Judges {
 		estimates = append(estimates, judge.times(rounds, chat.JudgeSeat, &member))

@@ -61,8 +61,10 @@ func (r *runner) lanes() (lanes [][]*config.Candidate) {
 	for i := range r.plan.Candidates {
 		candidate := &r.plan.Candidates[i]
 		at := place{address: "alone", slot: i}
-		if spec := r.plan.Endpoints[candidate.Endpoint]; spec.Local() {
-			at = place{address: spec.URL}
+		for _, member := range candidate.Members() {
+			if spec := r.plan.Endpoints[member.Endpoint]; spec.Local() {
+				at = place{address: spec.URL}
+			}
 		}
 		if slices.ContainsFunc(candidate.Members(), func(m *config.Member) bool { return m.Serve != nil }) {
 			at, served = place{address: "served", slot: served % r.plan.Servers}, served+1
