@@ -1,0 +1,111 @@
+package stack
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/prompt"
+)
+
+var (
+	//go:embed prompts
+	promptFiles embed.FS
+	prompts     = prompt.New(promptFiles)
+
+	//go:embed weather.json
+	weatherJSON []byte
+)
+
+// ProbeTools is the one tool that probes offer.
+func ProbeTools() []chat.Tool {
+	var weather chat.Tool
+	if err := json.Unmarshal(weatherJSON, &weather); err != nil {
+		panic(err)
+	}
+	return []chat.Tool{weather}
+}
+
+// ProbeTokens is the most that a probe asks for, and the least that some servers accept.
+const ProbeTokens = 16
+
+// Probe is how a server counted the tokens of up to three small prompts. A count of 0 is unknown.
+type Probe struct {
+	// Done says that no request failed in a way that another try might not.
+	Done bool `json:"done"`
+	// First is one message, and Longer a conversation that goes on from it.
+	First  int `json:"first,omitempty"`
+	Longer int `json:"longer,omitempty"`
+	// WithTools is the first message again, with a tool.
+	WithTools int `json:"with_tools,omitempty"`
+	// Parsed says that the server answered that with a call, and Refusal why it would not answer.
+	Parsed  bool   `json:"parsed,omitempty"`
+	Refusal string `json:"refusal,omitempty"`
+}
+
+// ProbeMessage is the message whose count is Probe.First.
+func ProbeMessage() chat.Message {
+	return chat.Message{Role: chat.User, Content: prompts.Fill("first", nil)}
+}
+
+// Measure sends the probes, giving each so long. It stops at the first that fails.
+func Measure(ctx context.Context, asker endpoint.Asker, withTools bool, patience time.Duration) (p Probe) {
+	ask := func(tools []chat.Tool, messages ...chat.Message) (exchange chat.Exchange, tokens int) {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
+		exchange, err := asker.Ask(ctx, endpoint.Request{Messages: messages, Tools: tools, TokenLimit: ProbeTokens, Once: true})
+		if p.Done = err == nil && (exchange.Outcome.Replied() || exchange.Outcome == chat.Empty); p.Done && exchange.Usage != nil {
+			tokens = exchange.Usage.Input
+		}
+		return exchange, tokens
+	}
+	first := ProbeMessage()
+	if _, p.First = ask(nil, first); p.First <= 0 {
+		return p
+	}
+	second := chat.Message{Role: chat.User, Content: prompts.Fill("second", nil)}
+	if _, p.Longer = ask(nil, first, chat.Message{Role: chat.Assistant, Content: "Ready."}, second); !withTools || !p.Trusted() {
+		return p
+	}
+	var reply chat.Exchange
+	reply, p.WithTools = ask(ProbeTools(), first)
+	p.Parsed = parsedByServer(&reply)
+	if reply.Outcome == chat.Rejected {
+		p.Done, p.Refusal = true, chat.Excerpt(reply.Error, 300)
+	}
+	return p
+}
+
+func parsedByServer(exchange *chat.Exchange) bool {
+	return len(exchange.Calls) > 0 && !exchange.CallsInText
+}
+
+// Trusted reports whether the server's counts follow the whole prompt. The second
+// probe adds less than the first held, so it also exposes a server that leaves
+// out what it has cached, or that counts the last message alone.
+func (p Probe) Trusted() bool {
+	return p.First >= Words(prompts.Fill("first", nil)) && p.Longer-p.First >= Words(prompts.Fill("second", nil))
+}
+
+// ToolsDropped reports whether offering a tool left the prompt as it was.
+func (p Probe) ToolsDropped() bool { return p.Trusted() && p.WithTools == p.First && !p.Parsed }
+
+// DropEvidence is what ToolsDropped rests on.
+func (p Probe) DropEvidence() string {
+	return fmt.Sprintf("a prompt is %d tokens with or without tools, so they never reach the model", p.First)
+}
+
+// Tools says what the server does with tools, and is empty where that is unknown.
+func (p Probe) Tools() string {
+	switch {
+	case p.ToolsDropped():
+		return "dropped"
+	case p.Trusted() && p.WithTools > p.First:
+		return "passed on"
+	}
+	return ""
+}
