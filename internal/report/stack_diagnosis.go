@@ -1,0 +1,97 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/stack"
+	"fairtrial/internal/store"
+)
+
+// needsDiagnosis reports whether a result had tools, and no call that a plain client could have run.
+func (s *Summary) needsDiagnosis(r *Result) bool {
+	hasTools := slices.ContainsFunc(s.Tasks, func(task store.TaskSummary) bool { return task.Suite == r.Suite && task.HasTools })
+	if !hasTools || r.Outcomes[chat.Called] > 0 {
+		return false
+	}
+	if r.Outcomes[chat.CallAsText] > 0 {
+		return true
+	}
+	// A program's calls are not among the outcomes, and some tasks are passed by calling nothing.
+	return (r.ValidCallRate == nil || r.ValidCallRate.PerEpisode == 0) && r.Passed < r.Episodes
+}
+
+// diagnose goes through the run file as doctor goes through its probes.
+func (s *Summary) diagnose(r *Result, probe stack.Probe) []Finding {
+	var findings []Finding
+	add := func(code stack.Code, evidence string) {
+		findings = append(findings, code.Found(r.Stack.Server, evidence))
+	}
+	if !s.needsDiagnosis(r) {
+		return []Finding{}
+	}
+	// Where the model was not shown what we sent, its replies say nothing of it or the parser.
+	misled := probe.ToolsDropped()
+	if misled {
+		add(stack.ToolsDropped, probe.DropEvidence())
+	}
+	if evidence, cut := strings.CutPrefix(r.cause, string(stack.PromptTruncated)+": "); cut {
+		evidence, _, _ = strings.Cut(evidence, ". ")
+		add(stack.PromptTruncated, evidence)
+		misled = misled || r.ModelRate == nil
+	}
+	total := 0
+	for _, count := range r.Outcomes {
+		total += count
+	}
+	for _, outcome := range slices.Sorted(maps.Keys(r.Outcomes)) {
+		evidence := fmt.Sprintf("%d of %d requests ended as %s", r.Outcomes[outcome], total, outcome)
+		words, quoted := strings.CutPrefix(r.cause, string(outcome)+": ")
+		if !quoted {
+			words = ""
+		} else {
+			evidence += ": " + words
+		}
+		code := stack.Explain(outcome, words, r.Stack.Protocol.SendsTools())
+		if code == stack.RequestRejected && probe.Refusal != "" { // the same prompt was answered without tools
+			code = stack.ToolsRejected
+		}
+		// An answer that follows an attempt at a call is no refusal to call.
+		if (outcome.Replied() && misled) || (outcome == chat.Answered && triedCall(r)) {
+			continue
+		}
+		add(code, evidence)
+	}
+	return stack.Ordered(findings)
+}
+
+func triedCall(r *Result) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(r.Outcomes)), chat.Outcome.TriedCall)
+}
+
+func (s *Summary) diagnosisSections() (sections []Section) {
+	for _, result := range s.Results {
+		if len(result.Diagnosis) == 0 {
+			continue
+		}
+		title := fmt.Sprintf("Why %s made no valid call on %s", result.Candidate, result.Suite)
+		if result.Rescued > 0 {
+			title = fmt.Sprintf("Why every valid call of %s on %s had to be rescued", result.Candidate, result.Suite)
+		}
+		text := append(FindingLines(result.Diagnosis), "`fairtrial doctor` goes further, and finds the protocol to use.")
+		sections = append(sections, Section{Title: title, Text: text})
+	}
+	return sections
+}
+
+// FindingLines numbers findings, and gives each its fix.
+func FindingLines(findings []Finding) (lines []string) {
+	for i, finding := range findings {
+		evidence := strings.TrimRight(finding.Evidence, ". ")
+		lines = append(lines, fmt.Sprintf("%d. %s (%s): %s.", i+1, finding.Code, finding.Layer, evidence), "   Fix: "+finding.Fix)
+	}
+	return lines
+}

@@ -1,0 +1,172 @@
+package run
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"fairtrial/internal/agent"
+	"fairtrial/internal/chat"
+	"fairtrial/internal/config"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/input"
+	"fairtrial/internal/stack"
+	"fairtrial/internal/store"
+)
+
+// probePatience is how long a run waits for one probe of a model that is loaded.
+const probePatience = 10 * time.Second
+
+// stackBook is what a process knows of its candidates' stacks.
+type stackBook struct {
+	lock    sync.Mutex
+	records map[string]stack.Record
+	// taken has the candidates that this process has looked at.
+	taken map[string]bool
+}
+
+func (b *stackBook) get(name string) (record stack.Record, taken bool) {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	return b.records[name], b.taken[name]
+}
+
+// set returns the fingerprints of all candidates so far.
+func (b *stackBook) set(name string, record stack.Record) map[string][]stack.Fingerprint {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.records[name], b.taken[name] = record, true
+	all := map[string][]stack.Fingerprint{}
+	for name, record := range b.records {
+		all[name] = record.Fingerprints
+	}
+	return all
+}
+
+// checkStacks reads the stored stacks, and refuses those that have changed on
+// servers that are up, before any model is asked anything.
+func (r *runner) checkStacks(ctx context.Context) error {
+	notes, err := r.file.Notes()
+	r.stacks = &stackBook{records: stack.Records(notes), taken: map[string]bool{}}
+	if err != nil || r.plan.Given || r.AcceptStack {
+		return err
+	}
+	changes := make([][]stack.Change, len(r.plan.Candidates))
+	var looking sync.WaitGroup
+	for i := range r.plan.Candidates {
+		candidate := &r.plan.Candidates[i]
+		stored := r.stacks.records[candidate.Name].Fingerprints
+		if len(r.pending[candidate.Name]) == 0 {
+			continue
+		}
+		looking.Go(func() {
+			now := make([]stack.Fingerprint, len(stored))
+			for m, member := range candidate.Members() {
+				if m < len(stored) && stored[m] != (stack.Fingerprint{}) && member.Serve == nil {
+					now[m] = r.connections.fingerprint(ctx, member)
+				}
+			}
+			changes[i] = changesOf(candidate, stored, now)
+		})
+	}
+	looking.Wait()
+	problems := new(input.Problems)
+	for i, changed := range changes {
+		refuseChanges(r.plan.Candidates[i].Name, changed, problems)
+	}
+	return problems.Err()
+}
+
+// fingerprint is unknown for a model that cannot be seated, which the run will report.
+func (c *Connections) fingerprint(ctx context.Context, member *config.Member) stack.Fingerprint {
+	seated, err := c.Seat(ctx, member, chat.ProbeSeat)
+	if err != nil {
+		return stack.Fingerprint{}
+	}
+	defer seated.Leave()
+	return stack.Take(ctx, seated.Endpoint, seated.ID)
+}
+
+func changesOf(candidate *config.Candidate, before, after []stack.Fingerprint) []stack.Change {
+	return stack.Changes(new(stack.Of(candidate, before, nil)), new(stack.Of(candidate, after, nil)))
+}
+
+func refuseChanges(candidate string, changes []stack.Change, problems *input.Problems) {
+	var texts []string
+	for _, change := range changes {
+		texts = append(texts, change.String())
+	}
+	if len(texts) > 0 {
+		problems.Add(candidate, "its stack has changed since the run began: %s. Put it back, start a new run, or resume with --accept-stack to go on and have the change recorded", strings.Join(texts, "; "))
+	}
+}
+
+// watch sets a warm candidate's guard, taking its stack if this process has not yet.
+func (r *runner) watch(ctx context.Context, c *contestant) error {
+	record, taken := r.stacks.get(c.Name)
+	if !taken {
+		var err error
+		if record, err = r.takeStack(ctx, c, record); err != nil {
+			return err
+		}
+	}
+	if !c.IsProgram() {
+		c.guard = func(asker endpoint.Asker) endpoint.Asker {
+			return stack.Guard(asker, record.Fingerprints[0], record.Probe, c.Protocol)
+		}
+	}
+	return nil
+}
+
+func (r *runner) takeStack(ctx context.Context, c *contestant, stored stack.Record) (stack.Record, error) {
+	var now []stack.Fingerprint
+	for _, model := range c.models {
+		now = append(now, stack.Take(ctx, model.Endpoint, model.ID))
+	}
+	record, changes := stored.Fill(now), changesOf(c.Candidate, stored.Fingerprints, now)
+	if len(changes) > 0 {
+		record.Fingerprints, record.Probe = now, stack.Probe{}
+	}
+	if len(changes) == 0 || r.AcceptStack {
+		record.Probe = r.probe(ctx, c, record.Probe)
+	}
+	if was, is := stored.Probe.Tools(), record.Probe.Tools(); was != "" && is != "" && was != is {
+		changes = append(changes, stack.Change{What: "the list of tools", Before: was, After: is})
+	}
+	problems := new(input.Problems)
+	if !r.AcceptStack {
+		refuseChanges(c.Name, changes, problems)
+	}
+	if !r.AcceptStack && stored.Revision == 0 { // a server that `serve` starts is seen here for the first time
+		refuseDifferences(r.plan, r.stacks.set(c.Name, record), problems)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return record, context.Cause(ctx)
+	case problems.Count() > 0:
+		return record, problems
+	}
+	record.Accepted = slices.Concat(stored.Accepted, changes)
+	if r.stacks.set(c.Name, record); reflect.DeepEqual(record, stored) {
+		return record, nil
+	}
+	record.Revision++
+	return record, r.file.AddNote(record.Note(c.Name))
+}
+
+// probe keeps a stored result, so that a replay is judged as the first play
+// was, unless that found a fault which the user may have mended since.
+func (r *runner) probe(ctx context.Context, c *contestant, stored stack.Probe) stack.Probe {
+	if c.IsProgram() || (stored.Done && !stored.ToolsDropped() && stored.Refusal == "") {
+		return stored
+	}
+	withTools := c.Protocol == agent.Native && slices.ContainsFunc(r.tasks, func(task store.TaskSummary) bool { return task.HasTools })
+	probe := stack.Measure(ctx, c.models[0].With(r.probeJournal(c.Name)), withTools, probePatience)
+	if !probe.Done && stored.Trusted() {
+		return stored
+	}
+	return probe
+}
