@@ -78,7 +78,7 @@ func newRoot(env *Env) *cobra.Command {
 	root.AddCommand(
 		runCommand(env), resumeCommand(env), reportCommand(env), exportCommand(env), showCommand(env),
 		regradeCommand(env), gradeCommand(env), compareCommand(env), validateCommand(env), mcpCommand(env), versionCommand(env),
-		initCommand(env), importCommand(env), recordCommand(env), viewCommand(env),
+		initCommand(env), importCommand(env), recordCommand(env), viewCommand(env), doctorCommand(env),
 	)
 	return root
 }

@@ -63,7 +63,7 @@ func (f *runFlags) run(ctx context.Context, env *Env, names []string) error {
 	checkPlan(plan, problems)
 	plan.FillPrices(ctx, env.Getenv, problems)
 	trial := &run.Trial{Plan: plan, Suites: f.suites.open(names, problems), Selection: f.suites.Selection, Getenv: env.Getenv, Problems: problems}
-	if f.dryRun {
+	if trial.CheckComparing(ctx, f.dryRun); f.dryRun {
 		return printEstimate(env, trial)
 	}
 	path := outPath(f.out)

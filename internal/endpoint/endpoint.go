@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"fairtrial/internal/input"
@@ -105,6 +106,8 @@ type Endpoint struct {
 	key     string
 	client  *http.Client
 	limiter *limiter
+	// hangsUp marks llama.cpp, which closes a connection after each stream although it offers to keep it.
+	hangsUp atomic.Bool
 }
 
 // New prepares to reach a server. Its concurrency is the run's, unless the spec has its own.
@@ -154,7 +157,12 @@ func (e *Endpoint) Do(ctx context.Context, path string, body []byte) (*http.Resp
 	if e.key != "" {
 		request.Header.Set("Authorization", "Bearer "+e.key)
 	}
-	return e.client.Do(request)
+	request.Close = e.hangsUp.Load()
+	response, err := e.client.Do(request)
+	if err == nil && response.Header.Get("Server") == "llama.cpp" {
+		e.hangsUp.Store(true)
+	}
+	return response, err
 }
 
 // Redact removes the key from a server's words, some of which quote it.

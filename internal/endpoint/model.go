@@ -157,6 +157,7 @@ func (m *Model) planRetry(result *result, progress *attempts) {
 // Whatever goes wrong is left for the episodes to find and record.
 func WarmUp(ctx context.Context, asker Asker) error {
 	greeting := []chat.Message{{Role: chat.User, Content: "Hello."}}
-	_, err := asker.Ask(ctx, Request{Messages: greeting, TokenLimit: 1, Once: true})
+	const fewTokens = 16 // some servers refuse fewer, which would be taken for refusing the limit itself
+	_, err := asker.Ask(ctx, Request{Messages: greeting, TokenLimit: fewTokens, Once: true})
 	return err
 }

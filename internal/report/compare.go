@@ -18,7 +18,7 @@ type Change struct {
 	Unpaired  int  `json:"unpaired"`
 	Regressed bool `json:"regressed"`
 
-	stacks []Section
+	Stacks []StackChange `json:"stack_changes"`
 }
 
 // Flip is a task whose pass rate changed.
@@ -47,7 +47,7 @@ func pairResults(before, after *Summary) (pairs [][2]*Result) {
 
 // Compare tests whether the later run is worse than the earlier.
 func Compare(before, after *Summary) (*Change, error) {
-	change := &Change{Format: Format, Flips: []Flip{}, stacks: stackChanges(before, after)}
+	change := &Change{Format: Format, Flips: []Flip{}, Stacks: stackChanges(before, after)}
 	families := make([][]Comparison, len(metrics))
 	for _, pair := range pairResults(before, after) {
 		tasks, earlier, later := change.pairTasks(before, after, pair)
@@ -114,7 +114,7 @@ func (c *Change) Sections() []Section {
 	if c.Unpaired > 0 {
 		scores.Text = []string{fmt.Sprintf("Left out: %s that the first run lacks or asked differently.", plural(c.Unpaired, "task"))}
 	}
-	return slices.Concat(c.stacks, []Section{scores}, c.flipSection())
+	return slices.Concat(stackChangeSection(c.Stacks), []Section{scores}, c.flipSection())
 }
 
 func (c *Change) flipSection() []Section {

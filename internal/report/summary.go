@@ -21,6 +21,8 @@ type Summary struct {
 	Agreement   *Agreement       `json:"agreement"`
 	Comparisons []Comparison     `json:"comparisons"`
 	Spend       []Spend          `json:"spend"`
+	// Differences are what keeps the run from comparing models.
+	Differences []Difference `json:"stack_differences"`
 	// Warnings say what this run cannot tell, and why.
 	Warnings []string `json:"warnings"`
 	Picks    []Pick   `json:"picks"`
@@ -39,6 +41,8 @@ type Result struct {
 	Stack     Stack  `json:"stack"`
 	// Adjustments are the defaults of ours that its server refused.
 	Adjustments []string `json:"adjustments"`
+	// Diagnosis is empty unless it made no valid call, or only rescued ones.
+	Diagnosis []Finding `json:"diagnosis"`
 
 	// Episodes counts those that have finished, and Pending the rest.
 	Episodes     int `json:"episodes"`

@@ -41,7 +41,7 @@ func (r *runner) enter(ctx context.Context, candidate *config.Candidate) (*conte
 			}
 		}
 	}
-	return c, nil
+	return c, r.watch(ctx, c)
 }
 
 // probeJournal keeps requests that belong to no episode.

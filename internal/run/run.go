@@ -57,6 +57,7 @@ type runner struct {
 	user   *Seated
 	blind  *grade.Blind
 	race   *race
+	stacks *stackBook
 
 	lock     sync.Mutex
 	progress Progress
@@ -80,6 +81,9 @@ func Execute(ctx context.Context, file *store.File, plan *config.Plan, options O
 	}
 	defer r.connections.Close()
 	if err := r.load(); err != nil || len(r.pending) == 0 {
+		return err
+	}
+	if err := r.checkStacks(ctx); err != nil {
 		return err
 	}
 	err := r.withHelpers(ctx, r.schedule)
