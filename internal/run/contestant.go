@@ -52,7 +52,8 @@ func (r *runner) probeJournal(candidate string) *journal {
 // leave stops the candidate's servers, and returns the halt that it had met, if any.
 func (c *contestant) leave() (halt *endpoint.Halt) {
 	for _, model := range c.models {
-		halt = cmp.Or(halt, model.Leave())
+		halt = cmp.Or(halt, model.Halted())
+		model.Leave()
 	}
 	return halt
 }

@@ -28,6 +28,10 @@ func (n *Needs) Add(task *suite.Task, plan *config.Plan, getenv func(string) str
 	if task.User != nil && plan.User == nil && !plan.Given && n.first("user") {
 		problems.Add(place, "task %q needs a model to play the user; name one with --user ENDPOINT/MODEL", task.ID)
 	}
+	n.checkMachine(task, place, getenv, problems)
+}
+
+func (n *Needs) checkMachine(task *suite.Task, place string, getenv func(string) string, problems *input.Problems) {
 	for _, check := range task.AllChecks() {
 		if len(check.Command) > 0 && n.first(task.Dir+check.Command[0]) {
 			config.CheckCommand(check.Command, task.Dir, place, problems)

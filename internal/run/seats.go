@@ -55,13 +55,11 @@ func (c *Connections) Seat(ctx context.Context, member *config.Member, seat chat
 	return seated, nil
 }
 
-// Leave stops the member's own server, and returns the halt that the model had met, if any.
-func (s *Seated) Leave() *endpoint.Halt {
-	halt := s.Halted()
+// Leave stops the member's own server, which halts the model.
+func (s *Seated) Leave() {
 	if s.server != nil {
 		s.server.stop()
 	}
-	return halt
 }
 
 func (c *Connections) shared(name string) (*endpoint.Endpoint, error) {
