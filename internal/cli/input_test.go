@@ -80,6 +80,7 @@ func TestBadUsageExitsTwo(t *testing.T) {
 		"argument is miss":   {"run"},
 		"name a candidate":   {"run", "dialogue", "--out", d.path("r.db")},
 		"ENDPOINT/MODEL":     {"run", "dialogue", "--model", "qwen", "--out", d.path("r.db")},
+		"no model is named":  model[:4],
 		"OPENAI_API_KEY":     {"run", "dialogue", "--model", "openai/m", "--out", d.path("r.db")},
 		"from 1 to 10000":    append(model, "--repeats", "0"),
 		"rate from 0 to 1":   append(model, "--min-pass", "80"),

@@ -60,6 +60,9 @@ func (f *runFlags) run(ctx context.Context, env *Env, names []string) error {
 	plan := config.Load(f.config, problems)
 	plan.Seed, plan.UntilDecided, plan.Audit, plan.Version = f.suites.Seed, f.untilDecided, plan.Audit || f.audit, version()
 	f.gates.applyTo(plan)
+	if c := f.config; c.BaseURL != "" && len(c.Models)+len(c.Judges)+len(c.User) == 0 {
+		problems.Add("--base-url", "no model is named on it; add --model with the server's id for one")
+	}
 	checkPlan(plan, problems)
 	plan.FillPrices(ctx, env.Getenv, problems)
 	trial := &run.Trial{Plan: plan, Suites: f.suites.open(names, problems), Selection: f.suites.Selection, Getenv: env.Getenv, Problems: problems}

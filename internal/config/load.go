@@ -117,9 +117,6 @@ func (p *Plan) addFlagEndpoint(flags Flags, problems *input.Problems) {
 	if err := spec.Validate(); err != nil {
 		problems.AddError(spec.Place, err)
 	}
-	if len(flags.Models)+len(flags.Judges)+len(flags.User) == 0 {
-		problems.Add(spec.Place, "no model is named on it; add --model with the server's id for one")
-	}
 	p.Endpoints[flagEndpoint] = spec
 }
 
