@@ -188,7 +188,7 @@ func TestRecordPassesTrafficUntouchedAndStoresNoKey(t *testing.T) {
 	want(t, "conversations", strings.Join(conversations, " | "), "my key is [key] hi | mine is [key] hi")
 }
 
-func TestRecordKeepsARealClientsConversation(t *testing.T) {
+func TestARealClientsConversationIsRecordedImportedAndRun(t *testing.T) {
 	python := examplePython(t)
 	r := startRecording(t, scripted.Start(t, func(request *scripted.Request) scripted.Reply {
 		if request.Last().Role == chat.User {
@@ -212,6 +212,24 @@ list(ask(model="m", messages=messages, stream=True))`)
 	_, conversations := recordedLines(t, r.stdout.String())
 	want(t, "conversations", strings.Join(conversations, " | "), "Weather?  Sunny It is sunny.")
 	wantText(t, r.stdout.String(), `"model":"m","tools":[{"type":"function","function":{"name":"weather"}}]`)
+
+	d := newDesk(t)
+	suite := d.run(0, "import", d.write("traffic.jsonl", "%s", r.stdout.String())).stdout
+	server := scripted.Start(t, func(request *scripted.Request) scripted.Reply {
+		switch {
+		case request.Model == "j":
+			return verdict(strings.Contains(request.Body, "The tool says Sunny"), 4)
+		case request.Model == "lazy":
+			return scripted.Say("No idea.")
+		case request.Last().Role == chat.User:
+			return scripted.Call("weather", `{"city":"Oslo"}`)
+		}
+		return scripted.Say("The tool says " + request.Last().Content)
+	})
+	path, _ := d.trial(0, suite, server, "--model", "lazy", "--judge", "j")
+	results := d.report(path).Results
+	want(t, "the candidate that gets the recorded result passes", results[0].Passed, 1)
+	want(t, "the other fails", results[1].Failed, 1)
 }
 
 func TestRecordRefusesBadInput(t *testing.T) {
