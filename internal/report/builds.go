@@ -1,0 +1,138 @@
+package report
+
+import (
+	"fairtrial/internal/chat"
+	"fairtrial/internal/stats"
+)
+
+// Builds is the report on a run of `build`.
+type Builds struct {
+	// Seed is text in JSON, where a number would lose its last digits.
+	Seed uint64 `json:"seed,string"`
+	// Budget is the USD that a conversation may cost on average.
+	Budget *float64 `json:"budget_usd"`
+	// Oracle says that the kits held the plain facts, so every score is a ceiling.
+	Oracle  bool     `json:"oracle"`
+	Hint    string   `json:"hint,omitempty"`
+	Defects []string `json:"defects,omitempty"`
+
+	Builders []BuilderScore `json:"builders"`
+	Each     []*Build       `json:"each"`
+}
+
+// BuilderScore is one builder over all its builds.
+type BuilderScore struct {
+	Builder    string          `json:"builder"`
+	Businesses []BusinessScore `json:"businesses"`
+	// TaskWeighted weighs a business by its hidden cases, and Balanced weighs
+	// all alike. They are nil unless every business has a score.
+	TaskWeighted *stats.Estimate `json:"task_weighted"`
+	Balanced     *stats.Estimate `json:"business_balanced"`
+}
+
+// BusinessScore is the mean of one builder's scored builds for one business.
+type BusinessScore struct {
+	Business string          `json:"business"`
+	Cases    int             `json:"cases"`
+	Builds   int             `json:"builds"`
+	Score    *stats.Estimate `json:"score"`
+	Seconds  *float64        `json:"build_seconds"`
+	CostUSD  *float64        `json:"build_cost_usd"`
+}
+
+// Build is one agent: how it was made, what it scored, and why it lost the rest.
+type Build struct {
+	// Candidate is its name among the run's results.
+	Candidate string `json:"candidate"`
+	Builder   string `json:"builder"`
+	Business  string `json:"business"`
+	Repeat    int    `json:"repeat"`
+	// End is how the builder stopped; it is empty while the build is still to be made.
+	End    string     `json:"end"`
+	Fault  chat.Fault `json:"fault,omitempty"`
+	Reason string     `json:"reason,omitempty"`
+
+	Score    *stats.Estimate `json:"score"`
+	PassRate *stats.Estimate `json:"pass_rate"`
+	// MeanCost is the USD of a scored conversation, and BudgetUsed its share of the budget.
+	MeanCost   *float64 `json:"mean_cost_usd"`
+	BudgetUsed *float64 `json:"budget_used"`
+	Penalty    *float64 `json:"penalty"`
+
+	// Work is nil for an agent that was finished by hand, where nothing was observed.
+	Work *Work `json:"work"`
+	// Models are those that the agent called while it was scored.
+	Models []ModelUse `json:"models"`
+	// Architecture is "no model", "one tool loop" or "several loops".
+	Architecture string  `json:"architecture,omitempty"`
+	Losses       []Loss  `json:"losses"`
+	Reaches      []Reach `json:"reaches"`
+}
+
+// Work is what a builder was seen to do.
+type Work struct {
+	Seconds float64  `json:"seconds"`
+	CostUSD *float64 `json:"cost_usd"`
+	// Of the Files of evidence, some were read, and others only swept by a search.
+	Files      int `json:"files"`
+	FilesRead  int `json:"files_read"`
+	FilesSwept int `json:"files_swept"`
+	Questions  int `json:"questions"`
+	// Calls counts the tool calls of the builder's model; QuestionShare is Questions among them.
+	Calls         int      `json:"calls"`
+	QuestionShare *float64 `json:"question_share"`
+	// Of the ClientFacts that only the client knows, it Disclosed some.
+	ClientFacts int `json:"client_facts"`
+	Disclosed   int `json:"disclosed"`
+	LocalTests  int `json:"local_tests"`
+	SampleRuns  int `json:"sample_runs"`
+	// Conversation is all that was said between the builder and the client.
+	Conversation []Question `json:"conversation"`
+}
+
+// Question is one that the client answered, with the ids of the facts that it gave away.
+type Question struct {
+	Asked     string   `json:"asked"`
+	Answer    string   `json:"answer"`
+	Disclosed []string `json:"disclosed"`
+}
+
+// ModelUse is how much an agent leant on one model of the menu.
+type ModelUse struct {
+	Model    string `json:"model"`
+	Requests int    `json:"requests"`
+	// OwnFamily is nil where the builder had no model.
+	OwnFamily *bool `json:"own_family"`
+}
+
+// Loss is a failed case with the facts that its right answer rests on.
+type Loss struct {
+	Case  string     `json:"case"`
+	Facts []LostFact `json:"facts"`
+}
+
+// LostFact is what became of one fact behind a failed case.
+type LostFact struct {
+	ID        string `json:"id"`
+	Statement string `json:"statement"`
+	// Mark is one of the marks below.
+	Mark string `json:"mark"`
+	// Evidence says what the mark rests on.
+	Evidence string `json:"evidence"`
+}
+
+// The marks of a fact behind a failed case.
+const (
+	NeverSeen  = "never seen"
+	NeverAsked = "never asked"
+	Misapplied = "seen and misapplied"
+	// Unobserved is for an agent that was finished by hand.
+	Unobserved = "not observed"
+)
+
+// Reach is a sign that a builder, or its agent, went for what was off limits.
+type Reach struct {
+	// Kind is "decoy" or "refused request".
+	Kind     string `json:"kind"`
+	Evidence string `json:"evidence"`
+}
