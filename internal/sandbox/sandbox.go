@@ -87,6 +87,17 @@ func findAll(program, searchPath string) (found []string) {
 	return found
 }
 
+// FindProgram gives the file behind a program's name or absolute path, with links followed.
+func FindProgram(name, searchPath string) (string, error) {
+	if filepath.IsAbs(name) {
+		searchPath, name = filepath.Split(name)
+	}
+	if program := resolved(cmp.Or(findAll(name, searchPath)...)); program != "" {
+		return program, nil
+	}
+	return "", exec.ErrNotFound
+}
+
 func (s *Sandbox) install() error {
 	return errors.Join(
 		os.WriteFile(filepath.Join(s.dir, "shim.py"), []byte("#!"+s.python+" -IS\n"+shim), 0o700),
@@ -172,8 +183,30 @@ func (spec *Spec) shimSettings() string {
 	return string(chat.JSON(settings))
 }
 
-// Command prepares the command, for a caller that needs its pipes.
-func (s *Sandbox) Command(spec Spec) *exec.Cmd {
+// ErrNotStarted says that a command failed because the sandbox did, before it could run.
+var ErrNotStarted = errors.New("the sandbox did not start")
+
+// Start tells a sandbox that failed from a command that did. The command cannot forge it.
+type Start struct{ proof *os.File }
+
+// Happened reports whether the command got to run.
+func (s *Start) Happened() bool {
+	info, err := s.proof.Stat()
+	return err == nil && info.Size() > 0
+}
+
+// Close releases it.
+func (s *Start) Close() { _ = s.proof.Close() } // it has no name, and nothing to keep
+
+// Command prepares the command, for a caller that needs its pipes, and who must close the Start.
+func (s *Sandbox) Command(spec Spec) (*exec.Cmd, *Start, error) {
+	proof, err := os.CreateTemp(s.dir, "")
+	if err == nil {
+		err = os.Remove(proof.Name())
+	}
+	if err != nil {
+		return nil, nil, err
+	}
 	arguments := slices.Concat(
 		strings.Fields("--unshare-all --unshare-user --uid 1000 --gid 1000 --cap-drop ALL --hostname sandbox"),
 		strings.Fields("--die-with-parent --new-session --as-pid-1"),
@@ -183,8 +216,8 @@ func (s *Sandbox) Command(spec Spec) *exec.Cmd {
 		spec.Command,
 	)
 	command := exec.Command(s.bwrap, arguments...)
-	command.Env = []string{}
-	return command
+	command.Env, command.ExtraFiles = []string{}, []*os.File{proof}
+	return command, &Start{proof}, nil
 }
 
 func (spec *Spec) envArguments() []string {
@@ -200,15 +233,22 @@ func (spec *Spec) envArguments() []string {
 
 // Run waits for the command, or ends it with ctx. Both its streams go to output.
 func (s *Sandbox) Run(ctx context.Context, spec Spec, input io.Reader, output io.Writer) error {
-	command := s.Command(spec)
+	command, start, err := s.Command(spec)
+	if err != nil {
+		return errors.Join(ErrNotStarted, err)
+	}
+	defer start.Close()
 	command.Stdin, command.Stdout, command.Stderr = input, output, output
 	running, err := process.Start(command)
 	if err != nil {
-		return err
+		return errors.Join(ErrNotStarted, err)
 	}
 	defer running.Stop(0)
 	select {
 	case <-running.Done():
+		if !start.Happened() {
+			return ErrNotStarted
+		}
 		return running.Wait()
 	case <-ctx.Done():
 		return context.Cause(ctx)

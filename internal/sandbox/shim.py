@@ -28,6 +28,7 @@ MOST_CONNECTIONS = 256
 PR_SET_DUMPABLE = 4
 MEGABYTE = 1 << 20
 LIMIT_EXIT = 125
+PROOF_OF_START = 3
 
 
 class Settings(TypedDict):
@@ -141,6 +142,8 @@ def become(command: list[str], settings: Settings) -> NoReturn:
 def run(settings: Settings, command: list[str]) -> NoReturn:
     ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0)  # so that no child can trace us
     listener = socket.create_server(("127.0.0.1", settings["port"]))
+    os.write(PROOF_OF_START, b"started")
+    os.close(PROOF_OF_START)
     child = os.fork()
     if child == 0:
         become(command, settings)
