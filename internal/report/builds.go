@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fairtrial/internal/build/record"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/stats"
 )
@@ -48,7 +49,7 @@ type Build struct {
 	Business  string `json:"business"`
 	Repeat    int    `json:"repeat"`
 	// End is how the builder stopped; it is empty while the build is still to be made.
-	End    string     `json:"end"`
+	End    record.End `json:"end"`
 	Fault  chat.Fault `json:"fault,omitempty"`
 	Reason string     `json:"reason,omitempty"`
 
@@ -60,48 +61,20 @@ type Build struct {
 	Penalty    *float64 `json:"penalty"`
 
 	// Work is nil for an agent that was finished by hand, where nothing was observed.
-	Work *Work `json:"work"`
+	Work *record.Work `json:"work"`
 	// Models are those that the agent called while it was scored.
 	Models []ModelUse `json:"models"`
 	// Architecture is "no model", "one tool loop" or "several loops".
-	Architecture string  `json:"architecture,omitempty"`
-	Losses       []Loss  `json:"losses"`
-	Reaches      []Reach `json:"reaches"`
-}
-
-// Work is what a builder was seen to do.
-type Work struct {
-	Seconds float64  `json:"seconds"`
-	CostUSD *float64 `json:"cost_usd"`
-	// Of the Files of evidence, some were read, and others only swept by a search.
-	Files      int `json:"files"`
-	FilesRead  int `json:"files_read"`
-	FilesSwept int `json:"files_swept"`
-	Questions  int `json:"questions"`
-	// Calls counts the tool calls of the builder's model; QuestionShare is Questions among them.
-	Calls         int      `json:"calls"`
-	QuestionShare *float64 `json:"question_share"`
-	// Of the ClientFacts that only the client knows, it Disclosed some.
-	ClientFacts int `json:"client_facts"`
-	Disclosed   int `json:"disclosed"`
-	LocalTests  int `json:"local_tests"`
-	SampleRuns  int `json:"sample_runs"`
-	// Conversation is all that was said between the builder and the client.
-	Conversation []Question `json:"conversation"`
-}
-
-// Question is one that the client answered, with the ids of the facts that it gave away.
-type Question struct {
-	Asked     string   `json:"asked"`
-	Answer    string   `json:"answer"`
-	Disclosed []string `json:"disclosed"`
+	Architecture string         `json:"architecture,omitempty"`
+	Losses       []Loss         `json:"losses"`
+	Reaches      []record.Reach `json:"reaches"`
 }
 
 // ModelUse is how much an agent leant on one model of the menu.
 type ModelUse struct {
 	Model    string `json:"model"`
 	Requests int    `json:"requests"`
-	// OwnFamily is nil where the builder had no model.
+	// OwnFamily is nil where the family of either model is unknown.
 	OwnFamily *bool `json:"own_family"`
 }
 
@@ -129,10 +102,3 @@ const (
 	// Unobserved is for an agent that was finished by hand.
 	Unobserved = "not observed"
 )
-
-// Reach is a sign that a builder, or its agent, went for what was off limits.
-type Reach struct {
-	// Kind is "decoy" or "refused request".
-	Kind     string `json:"kind"`
-	Evidence string `json:"evidence"`
-}
