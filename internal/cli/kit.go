@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"fairtrial/internal/build"
+	"fairtrial/internal/build/kit"
+	"fairtrial/internal/business/catalog"
+	"fairtrial/internal/config"
+	"fairtrial/internal/input"
+)
+
+const businessHelp = "BUSINESS is bank, tau2:DOMAIN_FOLDER, or a business.yaml of your own."
+
+// defaultBudget is the USD that a conversation may cost, where the user names none.
+const defaultBudget = 0.10
+
+// kitFlags shape a kit, for `kit` and `build` alike.
+type kitFlags struct {
+	config   config.Flags
+	building config.BuildFlags
+	terms    kit.Terms
+	seed     uint64
+	hint     bool
+}
+
+func (f *kitFlags) add(command *cobra.Command, seedHelp string) {
+	flags := command.Flags()
+	flags.Uint64Var(&f.seed, "seed", 0, seedHelp)
+	flags.StringVar(&f.terms.Size, "size", "", "bank: `small` for a quick trial")
+	flags.StringArrayVar(&f.building.Menu, "menu", nil, "a model that the agent may call, as `[NAME=]ENDPOINT/MODEL`; repeat for more")
+	flags.Var(dollarsFlag(&f.building.Budget), "budget", fmt.Sprintf("what a conversation may cost on average (default %.2f, if the menu has prices)", defaultBudget))
+	flags.BoolVar(&f.hint, "hint", false, "give builders a hint on architecture")
+	flags.StringVar(&f.terms.Hint, "hint-text", "", "give builders this `TEXT` as the hint")
+	flags.StringSliceVar(&f.terms.Defects, "defects", nil, "break the API by this `LIST` of "+strings.Join(build.Defects, ", ")+", or all")
+	flags.BoolVar(&f.terms.Oracle, "oracle", false, "add the plain facts, to measure a ceiling")
+	flags.StringVar(&f.terms.Inherit, "inherit", "", "start from the code in this `DIR`, and not from the starter")
+	command.ValidArgsFunction = cobra.FixedCompletions([]string{"bank"}, cobra.ShellCompDirectiveDefault)
+}
+
+// load reads the configuration, and settles the kit's terms.
+func (f *kitFlags) load(ctx context.Context, env *Env, problems *input.Problems) *config.Plan {
+	f.config.Build = &f.building
+	plan := config.Load(f.config, problems)
+	plan.Seed, plan.Version = f.seed, version()
+	plan.FillPrices(ctx, env.Getenv, problems)
+	unpriced := slices.IndexFunc(plan.Menu, func(m config.Member) bool { return m.Price == nil })
+	switch {
+	case unpriced < 0:
+		plan.Budget = cmp.Or(plan.Budget, f.terms.Budget, new(defaultBudget))
+	case cmp.Or(plan.Budget, f.terms.Budget) != nil:
+		problems.Add("--budget", "the price of %s is unknown; give it `price: {input: ..., output: ...}` under `menu`, or name a table with --prices", plan.Menu[unpriced].Name)
+	}
+	if f.terms.Menu, f.terms.Budget = plan.Menu, plan.Budget; f.hint {
+		f.terms.Hint = cmp.Or(f.terms.Hint, kit.DefaultHint())
+	}
+	for _, name := range f.terms.Defects {
+		if err := input.OneOf(&name, name, append([]string{"all"}, build.Defects...)...); err != nil {
+			problems.AddError("--defects", err)
+		}
+	}
+	if slices.Contains(f.terms.Defects, "all") {
+		f.terms.Defects = build.Defects
+	}
+	return plan
+}
+
+func kitCommand(env *Env) *cobra.Command {
+	f := kitFlags{building: config.BuildFlags{NoBuilders: true}}
+	var out string
+	command := &cobra.Command{
+		Use:     "kit BUSINESS --seed N --out DIR",
+		Short:   "Write exactly what a builder would be given",
+		Long:    "Write exactly what a builder would be given.\n\n" + businessHelp,
+		Example: "  fairtrial kit bank --seed 7 --size small --out my-kit",
+		Args:    arguments(1, 1),
+		RunE: func(command *cobra.Command, args []string) error {
+			problems := new(input.Problems)
+			f.load(command.Context(), env, problems)
+			business := catalog.Open(args[0], f.seed, f.terms.Size, problems)
+			switch {
+			case problems.Count() > 0:
+				return problems
+			case out == "":
+				return usageError(command, errors.New("name a folder with --out"))
+			case business.Generated && !command.Flags().Changed("seed"):
+				return usageError(command, errors.New("choose a --seed, and keep it: the kit does not hold it, and scoring needs it"))
+			}
+			packed, err := kit.Make(command.Context(), business, f.terms)
+			if err == nil {
+				err = kit.Write(packed, out)
+			}
+			if err == nil {
+				env.say("Wrote the kit to %s; start with its README.md. Score it by `fairtrial build %s --from %[1]s`, with any --seed that you gave.", shellWord(out), shellWord(args[0]))
+			}
+			return err
+		},
+	}
+	f.add(command, "the seed `N` of the bank")
+	addServerFlags(command.Flags(), &f.config)
+	command.Flags().StringVar(&f.config.Prices, "prices", "", "a table of prices, as a `FILE` or URL")
+	command.Flags().StringVar(&out, "out", "", "the `DIR` to make; it is never overwritten")
+	return command
+}
