@@ -80,10 +80,20 @@ func showProgram(spec *sandbox.Spec, builder *config.Builder, searchPath string)
 	if project, _, inPackage := strings.Cut(program, "/node_modules/"); inPackage {
 		program = project + "/node_modules"
 		if node, err := sandbox.FindProgram("node", searchPath); err == nil {
-			spec.Mounts = append(spec.Mounts, sandbox.Mount{Host: node, Inside: node})
-			spec.Env["PATH"] = filepath.Dir(node) + ":" + spec.Env["PATH"]
+			showNode(spec, node)
 		}
 	}
 	spec.Mounts = append(spec.Mounts, sandbox.Mount{Host: program, Inside: program})
 	return nil
+}
+
+// showNode brings along the libraries beside it, which some builds of node are linked to.
+func showNode(spec *sandbox.Spec, node string) {
+	bin := filepath.Dir(node)
+	spec.Env["PATH"] = bin + ":" + spec.Env["PATH"]
+	for _, path := range []string{node, filepath.Join(bin, "..", "lib")} {
+		if _, err := os.Stat(path); err == nil {
+			spec.Mounts = append(spec.Mounts, sandbox.Mount{Host: path, Inside: path})
+		}
+	}
 }

@@ -80,7 +80,9 @@ type ModelUse struct {
 
 // Loss is a failed case with the facts that its right answer rests on.
 type Loss struct {
-	Case  string     `json:"case"`
+	Case string `json:"case"`
+	// End is how the conversation ended. Unless it finished, the facts may not be the cause.
+	End   chat.End   `json:"end"`
 	Facts []LostFact `json:"facts"`
 }
 

@@ -19,7 +19,7 @@ type scoring struct {
 	scored   int
 	usd      float64
 	unpriced bool
-	failed   []string
+	failed   []Loss
 }
 
 func (s *scoring) add(entry *store.Entry, task *store.TaskSummary) {
@@ -28,7 +28,7 @@ func (s *scoring) add(entry *store.Entry, task *store.TaskSummary) {
 		return
 	}
 	if s.scored++; tally.Status == chat.Failed {
-		s.failed = append(s.failed, task.Name)
+		s.failed = append(s.failed, Loss{Case: task.Name, End: tally.End, Facts: []LostFact{}})
 	}
 	if tally.Cost != nil {
 		s.usd += *tally.Cost
@@ -142,7 +142,7 @@ func meanIfKnown(values []*float64) *float64 {
 }
 
 // explain adds how the build was made, and what became of the facts behind its failed cases.
-func (s *Summary) explain(file *store.File, build *Build, failed []string) error {
+func (s *Summary) explain(file *store.File, build *Build, failed []Loss) error {
 	var made record.Build
 	var grounds record.Grounds
 	requests, err := file.AgentRequests(build.Candidate)
@@ -160,9 +160,8 @@ func (s *Summary) explain(file *store.File, build *Build, failed []string) error
 	for _, refusal := range s.notesOf(store.RefusalNote, build.Candidate) {
 		build.Reaches = append(build.Reaches, record.Reach{Kind: record.Refused, Evidence: "its agent sent " + refusal})
 	}
-	for _, name := range failed {
-		loss := Loss{Case: name, Facts: []LostFact{}}
-		for _, fact := range grounds[name] {
+	for _, loss := range failed {
+		for _, fact := range grounds[loss.Case] {
 			mark, evidence := markFact(&made, &fact)
 			loss.Facts = append(loss.Facts, LostFact{ID: fact.ID, Statement: fact.Statement, Mark: mark, Evidence: evidence})
 		}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"fairtrial/internal/build/record"
+	"fairtrial/internal/chat"
 )
 
 // The text report shows so much of each build; the JSON report has it all.
@@ -102,8 +103,11 @@ func (b *Build) casesWith(mark string) (count int) {
 
 // lossSection puts first the facts that the builder never had, and of those the dearest.
 func lossSection(build *Build) []Section {
-	cases := map[LostFact][]string{}
+	cases, unfinished := map[LostFact][]string{}, 0
 	for _, loss := range build.Losses {
+		if loss.End != chat.Finished {
+			unfinished++
+		}
 		for _, fact := range loss.Facts {
 			cases[fact] = append(cases[fact], loss.Case)
 		}
@@ -116,6 +120,9 @@ func lossSection(build *Build) []Section {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(len(cases[b]), len(cases[a])), cmp.Compare(a.ID, b.ID))
 	})
 	section := Section{Title: fmt.Sprintf("Why %s lost %s", build.Candidate, plural(len(build.Losses), "case"))}
+	if unfinished > 0 {
+		section.Text = append(section.Text, fmt.Sprintf("In %s it crashed or ran into a limit, so the facts may not be the cause.", plural(unfinished, "case")))
+	}
 	for _, fact := range facts[:min(len(facts), mostFactsShown)] {
 		lost := cases[fact][0]
 		if others := len(cases[fact]) - 1; others > 0 {
