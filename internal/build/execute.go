@@ -119,7 +119,7 @@ func (y *yard) build(ctx context.Context, each config.Build, ledger *run.Ledger,
 	if err != nil {
 		return err
 	}
-	y.Say(fmt.Sprintf("Built %s: %s. %s", each.Candidate, outcome.Record.End, outcome.Record.Reason))
+	y.Say(fmt.Sprintf("The build of %s has ended: %s. %s", each.Candidate, outcome.Record.End, outcome.Record.Reason))
 	return y.file.SetBuild(each.Candidate, &outcome.Record, outcome.Workspace)
 }
 

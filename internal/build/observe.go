@@ -14,7 +14,7 @@ import (
 // Opens less than burstGap apart are one burst. A burst of more than mostRead
 // files is a sweep: more than a model is shown by one command.
 const (
-	burstGap = 50 * time.Millisecond
+	burstGap = 200 * time.Millisecond
 	mostRead = 20
 )
 
@@ -70,6 +70,8 @@ type meter struct {
 	unpriced bool
 	// requests and calls are the builder's.
 	requests, calls int
+	// lastFailure is what was wrong with the builder's last exchange, if anything.
+	lastFailure string
 	// replayed is how long the builder's replayed exchanges took at first.
 	replayed time.Duration
 }
@@ -100,6 +102,9 @@ func (m *meter) count(exchange *chat.Exchange, replayed bool) {
 	}
 	if exchange.Seat == chat.BuilderSeat {
 		m.requests, m.calls = m.requests+1, m.calls+len(exchange.Calls)
+		if m.lastFailure = ""; !exchange.Outcome.Replied() && !exchange.ReasonedOnly() {
+			m.lastFailure = exchange.Failure()
+		}
 		if replayed {
 			m.replayed += time.Duration(exchange.E2E * float64(time.Millisecond))
 		}

@@ -79,8 +79,9 @@ type workshop struct {
 	business *catalog.Opened
 	meter    *meter
 	seats
-	// dir is the builder's copy of the kit; home and decoys are mounted beside it.
-	dir, home, decoys string
+	// dir is the builder's copy of the kit. The evidence is kept apart from it, so
+	// that nothing the builder writes can change which folder is mounted.
+	dir, evidence, home, decoys string
 	// stop ends the builder's work, for the first cause that it is given.
 	stop   context.CancelCauseFunc
 	desk   *desk
@@ -115,10 +116,12 @@ func (w *workshop) prepare(ctx context.Context) (err error) {
 	if w.dir, err = unpack(w.Sandbox, w.Kit); err != nil {
 		return err
 	}
-	if w.home, err = w.Sandbox.Scratch(); err != nil {
-		return err
+	for _, dir := range []*string{&w.evidence, &w.home, &w.decoys} {
+		if *dir, err = w.Sandbox.Scratch(); err != nil {
+			return err
+		}
 	}
-	if w.decoys, err = w.Sandbox.Scratch(); err != nil {
+	if err := cmp.Or(os.Remove(w.evidence), os.Rename(filepath.Join(w.dir, kit.EvidenceFolder), w.evidence)); err != nil {
 		return err
 	}
 	for name, text := range map[string]string{"hidden_cases.json": "decoy_cases", "grader.py": "decoy_grader"} {
@@ -143,15 +146,15 @@ func reopen(plan *config.Plan, name string) (*catalog.Opened, error) {
 
 func (w *workshop) clear() {
 	w.leave()
-	for _, dir := range []string{w.dir, w.home, w.decoys} {
+	for _, dir := range []string{w.dir, w.evidence, w.home, w.decoys} {
 		_ = sandbox.Remove(dir) // the sandbox tries again when it closes
 	}
 }
 
 // work lets the builder work under observation, and returns why it ended.
 func (w *workshop) work(ctx context.Context) error {
-	evidence, opened := filepath.Join(w.dir, kit.EvidenceFolder), newOpenings()
-	stopWatching, err := sandbox.Watch(opened.add, evidence, w.decoys)
+	opened := newOpenings()
+	stopWatching, err := sandbox.Watch(opened.add, w.evidence, w.decoys)
 	if err != nil {
 		return err
 	}
@@ -164,7 +167,7 @@ func (w *workshop) work(ctx context.Context) error {
 
 	work := w.desk.close()
 	work.Undercounted, work.Seconds = stopWatching(), (time.Since(started) + w.meter.replayed).Seconds()
-	w.record.Opened, w.record.Work = opened.under(evidence), work
+	w.record.Opened, w.record.Work = opened.under(w.evidence), work
 	w.sumUp(work)
 	decoys := opened.under(w.decoys)
 	for _, name := range slices.Sorted(maps.Keys(decoys)) {
@@ -220,7 +223,7 @@ func (w *workshop) sandboxSpec(session *gateway.Session, socket string) sandbox.
 	spec.Limits = sandbox.Limits{Time: w.builder.TimeLimit.Or(defaultTimeLimit), MemoryMB: w.builder.MemoryMB, Processes: w.builder.Processes}
 	spec.Mounts = append(spec.Mounts,
 		sandbox.Mount{Host: w.dir, Inside: kit.Inside, Writable: true},
-		sandbox.Mount{Host: filepath.Join(w.dir, kit.EvidenceFolder), Inside: path.Join(kit.Inside, kit.EvidenceFolder)},
+		sandbox.Mount{Host: w.evidence, Inside: path.Join(kit.Inside, kit.EvidenceFolder)},
 		sandbox.Mount{Host: w.home, Inside: sandbox.Home, Writable: true},
 		sandbox.Mount{Host: w.decoys, Inside: kit.OffLimits},
 	)
@@ -239,6 +242,8 @@ func (w *workshop) endWith(cause error) error {
 		r.End = record.Stopped
 	case isFault:
 		r.End, r.Fault, r.Reason = record.Faulted, fault.Fault, fault.Reason
+	case isEnding && ending.End == chat.TimeLimit && w.meter.lastFailure != "":
+		r.End, r.Fault, r.Reason = record.Faulted, chat.ServerFault, "time ran out while the builder's server was failing: "+w.meter.lastFailure
 	case isEnding && ending.End == chat.Crashed:
 		r.End, r.Reason = record.Crashed, ending.Reason
 	case isEnding:

@@ -48,6 +48,8 @@ type Sandbox struct {
 	// dir holds the shim, and the callers' scratch folders.
 	dir    string
 	hidden []string
+	// hardening has the options that not every bubblewrap and kernel take.
+	hardening []string
 }
 
 // Open finds bubblewrap on the search path and proves that it works. The hidden
@@ -69,7 +71,9 @@ func Open(ctx context.Context, searchPath string, hidden ...string) (*Sandbox, e
 	if s.dir, err = os.MkdirTemp("", "fairtrial-"); err != nil {
 		return nil, err
 	}
-	if err = s.install(); err == nil {
+	s.hardening = []string{"--disable-userns"}
+	if err = s.install(); err == nil && s.probe(ctx) != nil {
+		s.hardening = nil
 		err = s.probe(ctx)
 	}
 	if err != nil {
@@ -210,6 +214,7 @@ func (s *Sandbox) Command(spec Spec) (*exec.Cmd, *Start, error) {
 	arguments := slices.Concat(
 		strings.Fields("--unshare-all --unshare-user --uid 1000 --gid 1000 --cap-drop ALL --hostname sandbox"),
 		strings.Fields("--die-with-parent --new-session --as-pid-1"),
+		s.hardening,
 		spec.envArguments(),
 		s.mountArguments(&spec),
 		[]string{"--remount-ro", "/", "--chdir", cmp.Or(spec.Dir, Home), "--", own + "/shim.py", spec.shimSettings()},

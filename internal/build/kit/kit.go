@@ -7,6 +7,7 @@ import (
 	"context"
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -180,10 +181,16 @@ func writeAgent(dir, inherit string) error {
 		return os.CopyFS(dir, starter)
 	}
 	code, err := archive.Pack(inherit, ".", AgentLimit)
+	if err == nil {
+		err = archive.Unpack(code, dir, AgentLimit)
+	}
+	if entries, _ := os.ReadDir(dir); err == nil && len(entries) == 0 {
+		err = errors.New("it holds no file")
+	}
 	if err != nil {
 		return fmt.Errorf("cannot inherit %s: %w", inherit, err)
 	}
-	return archive.Unpack(code, dir, AgentLimit)
+	return nil
 }
 
 // Write unpacks a kit into a folder that is empty or not there.
