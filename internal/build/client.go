@@ -58,7 +58,7 @@ func (c *client) ask(ctx context.Context, question string) (record.Question, err
 			break
 		}
 		if reply, ok := readClientReply(exchange.Text); ok {
-			c.history = append(messages, exchange.Echo())
+			c.history = append(slices.Clone(messages), exchange.Echo())
 			return c.disclose(question, reply), nil
 		}
 		reason = "it did not answer in JSON: " + chat.Excerpt(exchange.Text, 200)

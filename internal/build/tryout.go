@@ -102,6 +102,9 @@ func (d *desk) sample(id string) (*suite.Task, error) {
 		}
 		return &task, nil
 	}
+	if len(d.business.Samples) == 0 {
+		return nil, mistaken("this business has no samples; use run_local_test with turns or customer")
+	}
 	return nil, mistaken("there is no such sample; the %d in samples/ are named like %s", len(d.business.Samples), kit.SampleID(0))
 }
 

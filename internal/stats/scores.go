@@ -10,7 +10,8 @@ func tQuantile(freedom int) float64 {
 		return studentT[freedom-1]
 	}
 	z, n := normalQuantile(1-significance/2), float64(freedom) // the Cornish-Fisher expansion
-	return z + (math.Pow(z, 3)+z)/(4*n) + (5*math.Pow(z, 5)+16*math.Pow(z, 3)+3*z)/(96*n*n)
+	cube := z * z * z
+	return z + (cube+z)/(4*n) + (5*cube*z*z+16*cube+3*z)/(96*n*n)
 }
 
 func share(value float64) float64 { return min(max(value, 0), 1) }
