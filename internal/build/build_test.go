@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"fairtrial/internal/build/kit"
-	"fairtrial/internal/build/record"
 	"fairtrial/internal/business"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/endpoint"
+	"fairtrial/internal/store/record"
 	"fairtrial/internal/world"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"fairtrial/internal/build/record"
 	"fairtrial/internal/business"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/endpoint"
+	"fairtrial/internal/store/record"
 )
 
 // factsPerAnswer keeps one sweeping question from emptying the client.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"fairtrial/internal/build/kit"
-	"fairtrial/internal/build/record"
 	"fairtrial/internal/business"
 	"fairtrial/internal/business/catalog"
 	"fairtrial/internal/config"
@@ -15,6 +14,7 @@ import (
 	"fairtrial/internal/run"
 	"fairtrial/internal/sandbox"
 	"fairtrial/internal/store"
+	"fairtrial/internal/store/record"
 	"fairtrial/internal/suite"
 )
 

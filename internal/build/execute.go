@@ -10,13 +10,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"fairtrial/internal/agent"
-	"fairtrial/internal/build/record"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
 	"fairtrial/internal/run"
 	"fairtrial/internal/sandbox"
 	"fairtrial/internal/store"
+	"fairtrial/internal/store/record"
 	"fairtrial/internal/suite"
 )
 

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"fairtrial/internal/build/kit"
-	"fairtrial/internal/build/record"
 	"fairtrial/internal/business/catalog"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
@@ -26,6 +25,7 @@ import (
 	"fairtrial/internal/prompt"
 	"fairtrial/internal/run"
 	"fairtrial/internal/sandbox"
+	"fairtrial/internal/store/record"
 )
 
 //go:embed prompts

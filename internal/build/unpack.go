@@ -9,10 +9,10 @@ import (
 
 	"fairtrial/internal/build/archive"
 	"fairtrial/internal/build/kit"
-	"fairtrial/internal/build/record"
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
 	"fairtrial/internal/store"
+	"fairtrial/internal/store/record"
 )
 
 // Unpack writes a build's kit into dir, with the agent that was made and the record as build.json.

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"fairtrial/internal/build/record"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/scripted"
+	"fairtrial/internal/store/record"
 )
 
 // leaving is a builder that only writes the agent.

@@ -12,10 +12,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"fairtrial/internal/build/record"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/sandbox"
 	"fairtrial/internal/scripted"
+	"fairtrial/internal/store/record"
 )
 
 // presetCase is a real coding agent, and how a model calls its shell tool.

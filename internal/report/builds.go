@@ -1,9 +1,9 @@
 package report
 
 import (
-	"fairtrial/internal/build/record"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/stats"
+	"fairtrial/internal/store/record"
 )
 
 // Builds is the report on a run of `build`.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"fairtrial/internal/build/record"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
 	"fairtrial/internal/grade"
 	"fairtrial/internal/stats"
 	"fairtrial/internal/store"
+	"fairtrial/internal/store/record"
 )
 
 // scoring is what a build's finished episodes add up to.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"fairtrial/internal/build/record"
 	"fairtrial/internal/chat"
+	"fairtrial/internal/store/record"
 )
 
 // The text report shows so much of each build; the JSON report has it all.
