@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"fairtrial/internal/build/catalog"
 	"fairtrial/internal/build/kit"
 	"fairtrial/internal/business"
-	"fairtrial/internal/business/catalog"
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
 	"fairtrial/internal/run"

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"time"
 
+	"fairtrial/internal/build/catalog"
 	"fairtrial/internal/build/kit"
-	"fairtrial/internal/business/catalog"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
 	"fairtrial/internal/endpoint"

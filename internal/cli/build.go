@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"fairtrial/internal/build"
+	"fairtrial/internal/build/catalog"
 	"fairtrial/internal/build/kit"
-	"fairtrial/internal/business/catalog"
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
 	"fairtrial/internal/run"

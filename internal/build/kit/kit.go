@@ -15,8 +15,8 @@ import (
 	"slices"
 
 	"fairtrial/internal/build/archive"
+	"fairtrial/internal/build/catalog"
 	"fairtrial/internal/business"
-	"fairtrial/internal/business/catalog"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
 	"fairtrial/internal/endpoint"
