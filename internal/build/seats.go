@@ -43,6 +43,6 @@ func (s *seats) takeSeats(ctx context.Context, connections *run.Connections, pla
 
 func (s *seats) leave() {
 	for _, seated := range s.taken {
-		_ = seated.Leave() // a halt that mattered has ended the build already
+		seated.Leave()
 	}
 }
