@@ -42,6 +42,22 @@ keys:
     ready: How long the server may take to start.
     timeout: The longest that a request may take.
     concurrency: Requests at once.
+  config.Building:
+    builders: The coding agents that `build` has make agents.
+    client: The model that answers builders' questions. Default the user's.
+    menu: The models that a built agent may call.
+    budget: The USD that a built agent's conversation may cost on average. Default 0.10.
+    mounts: Paths shown, read-only, to builders and to what they build.
+  config.Builder:
+    preset: claude-code, codex, kimi-code or opencode. With no preset or command, the built-in builder.
+    mounts: Paths shown, read-only, to this builder alone.
+    time_limit: How long a build may take. Default 8h.
+    memory_mb: The memory that it may hold. Default 4096.
+    processes: Processes at once. Default 256.
+  config.Launch:
+    command: The builder's program and its arguments, in which {prompt}, {model}, {url}, {key} and {mcp_url} are filled in.
+    env: Environment variables for the builder, filled in likewise.
+    home: Files for its home folder, by name, filled in likewise.
   config.Candidate:
     command: A program to try in place of a model, with its arguments.
     models: The models that the program may call.

@@ -33,6 +33,8 @@ type ProgramSpec struct {
 	Timeout time.Duration
 	// MaxRequests ends a program that would ask models for ever, which no timeout does. 0 is no limit.
 	MaxRequests int
+	// Observe, if set, sees each request for a model. It is called by one goroutine at a time.
+	Observe func(*endpoint.Inbound)
 	// OneReply takes the program's first calls as its reply, and runs none.
 	OneReply bool
 	// DoneTool is how a program that has no user ends the episode.
@@ -161,9 +163,12 @@ func (p *Program) exchangeLines(ctx context.Context, lines []chat.Message) (stri
 // errReplied ends the turn under OneReply, when the program turns back to its model.
 var errReplied = errors.New("the program has made its calls")
 
-func (p *Program) admit(*endpoint.Inbound) error {
+func (p *Program) admit(request *endpoint.Inbound) error {
 	p.lock.Lock()
 	defer p.lock.Unlock()
+	if p.spec.Observe != nil {
+		p.spec.Observe(request)
+	}
 	switch p.requests++; {
 	case len(p.reply) > 0:
 		return errReplied

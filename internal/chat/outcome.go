@@ -52,6 +52,9 @@ const (
 	AgentSeat Seat = "agent"
 	UserSeat  Seat = "user"
 	JudgeSeat Seat = "judge"
+	// BuilderSeat makes an agent, and ClientSeat answers its questions.
+	BuilderSeat Seat = "builder"
+	ClientSeat  Seat = "client"
 	// ProbeSeat makes warm-ups and probes, which belong to no episode.
 	ProbeSeat Seat = "probe"
 )

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"fairtrial/internal/build"
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
 	"fairtrial/internal/report"
@@ -58,7 +59,7 @@ func execute(ctx context.Context, env *Env, file *store.File, plan *config.Plan,
 		env.say("Warning: %s", warning)
 	}
 	display := startProgress(env)
-	err := run.Execute(ctx, file, plan, run.Options{Getenv: env.Getenv, Say: display.say, Progress: display.update, AcceptStack: how.acceptStack})
+	err := build.Execute(ctx, file, plan, run.Options{Getenv: env.Getenv, Say: display.say, Progress: display.update, AcceptStack: how.acceptStack})
 	display.stop()
 	_, refused := errors.AsType[*input.Problems](err)
 	switch {

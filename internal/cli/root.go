@@ -77,6 +77,7 @@ func newRoot(env *Env) *cobra.Command {
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(
 		runCommand(env), resumeCommand(env), reportCommand(env), exportCommand(env), showCommand(env),
+		kitCommand(env), buildCommand(env), unpackCommand(env),
 		regradeCommand(env), gradeCommand(env), compareCommand(env), validateCommand(env), mcpCommand(env), versionCommand(env),
 		initCommand(env), importCommand(env), recordCommand(env), viewCommand(env), doctorCommand(env),
 	)

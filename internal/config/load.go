@@ -28,6 +28,8 @@ type Flags struct {
 	// Repeats and Concurrency are 0 when not given.
 	Repeats, Concurrency int
 	Protocols, Modes     []string
+	// Build is set by the commands that use builders in place of candidates.
+	Build *BuildFlags
 }
 
 // flagEndpoint is the name under which a plan keeps --base-url.
@@ -45,10 +47,12 @@ func Load(flags Flags, problems *input.Problems) *Plan {
 	}
 	sound := problems.Count() == before
 	plan.applyFlags(flags, problems)
+	plan.applyBuildFlags(flags)
 	if err := plan.Validate(); err != nil && sound {
 		problems.Add("flags", "%v", err)
 	}
 	plan.resolve(problems)
+	plan.nameBuilding(problems)
 	plan.expand(flags, problems)
 	return plan
 }

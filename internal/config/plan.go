@@ -28,6 +28,7 @@ type Plan struct {
 	Servers int `json:"servers"`
 	// Audit has the judges look at the simulated user's part in failed episodes.
 	Audit bool `json:"audit,omitempty"`
+	Building
 
 	Seed         uint64   `json:"seed" input:"-"`
 	MaxCost      *float64 `json:"max_cost,omitempty" input:"-"`
@@ -183,7 +184,7 @@ func (p *Plan) Members() (members []*Member) {
 	for i := range p.Candidates {
 		members = append(members, p.Candidates[i].Members()...)
 	}
-	return append(members, p.Helpers()...)
+	return slices.Concat(members, p.Helpers(), p.members())
 }
 
 func pointers(members []Member) (list []*Member) {

@@ -16,7 +16,7 @@ func (s *Summary) Sections() (sections []Section) {
 	for _, info := range s.Suites {
 		sections = append(sections, s.SuiteSections(info)...)
 	}
-	return slices.Concat(sections, s.agreementSection(), s.spendSection(), s.stackSections(), s.warningSection(), s.pickSections())
+	return slices.Concat(sections, s.agreementSection(), s.spendSection(), s.stackSections(), s.warningSection(), s.pickSections(), s.BuildSections())
 }
 
 // SuiteSections are the tables of one suite.

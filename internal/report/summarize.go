@@ -34,7 +34,7 @@ func Summarize(file *store.File) (*Summary, error) {
 		}
 	}
 	s.Warnings = s.warnings()
-	return s, nil
+	return s, s.addBuilds(file)
 }
 
 func readSpend(file *store.File) ([]Spend, error) {

@@ -28,6 +28,8 @@ type Summary struct {
 	Picks    []Pick   `json:"picks"`
 	// Decided says why the run stopped early, if --until-decided stopped it.
 	Decided string `json:"decided,omitempty"`
+	// Builds is nil unless this is a run of `build`.
+	Builds *Builds `json:"builds,omitempty"`
 
 	Plan  *config.Plan        `json:"-"`
 	Tasks []store.TaskSummary `json:"-"`

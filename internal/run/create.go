@@ -15,6 +15,8 @@ type Trial struct {
 	Getenv    func(string) string
 	// Problems holds what loading has found so far.
 	Problems *input.Problems
+	// Arrange, if set, plans the episodes, in place of every candidate doing every task.
+	Arrange func(*store.Draft)
 }
 
 // Create writes the trial's run file, unless anything at all is wrong with it.
@@ -25,6 +27,10 @@ func (t *Trial) Create(path string) error {
 			if needs.Add(task, t.Plan, t.Getenv, t.Problems); t.Problems.Count() == 0 {
 				draft.AddTask(suiteName, task)
 			}
+		}
+		if t.Arrange != nil {
+			t.Arrange(draft)
+			return t.seal(draft, &needs)
 		}
 		for _, candidate := range t.Plan.Candidates {
 			draft.PlanEpisodes(candidate.Name, t.Plan.Repeats)

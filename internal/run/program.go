@@ -35,6 +35,9 @@ func (r *runner) programFor(c *contestant, task *suite.Task, journal *journal) f
 		return command, nil
 	}
 	return func(ctx context.Context, stage agent.Stage) (agent.Agent, error) {
+		if r.Launch != nil {
+			return r.Launch(ctx, c.Name, task, spec, stage)
+		}
 		return agent.NewProgram(ctx, spec, stage)
 	}
 }

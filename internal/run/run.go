@@ -24,6 +24,8 @@ type Options struct {
 	Progress func(Progress)
 	// AcceptStack lets a run go on although a candidate's stack has changed.
 	AcceptStack bool
+	// Launch, if set, starts programs in place of their own commands.
+	Launch Launcher
 }
 
 // Progress counts a run's episodes.

@@ -68,3 +68,17 @@ CREATE TABLE notes (
     text    TEXT NOT NULL,
     UNIQUE (kind, subject, text)
 );
+
+-- A run of `build` has a kit for each business, and a row for each finished
+-- build. Task -1 holds the exchanges that made it. Archives are tar.gz.
+CREATE TABLE kits (
+    suite   TEXT PRIMARY KEY,
+    facts   TEXT NOT NULL,
+    archive BLOB NOT NULL
+);
+
+CREATE TABLE builds (
+    candidate TEXT PRIMARY KEY,
+    record    TEXT NOT NULL,
+    workspace BLOB
+);

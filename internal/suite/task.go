@@ -51,6 +51,8 @@ type Task struct {
 	// History comes before the first turn: a greeting, or a benchmark's own messages.
 	History []chat.Message `json:"history,omitempty" input:"-"`
 	Rules   Rules          `json:"rules,omitzero" input:"-"`
+	// Open is a world that is open already, for a task that is never stored.
+	Open world.World `json:"-" input:"-"`
 	Settings
 }
 

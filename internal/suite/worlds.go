@@ -22,6 +22,9 @@ var worlds = map[string]func(context.Context, world.Setup) (world.World, error){
 
 // OpenWorld makes a fresh world for one episode of the task.
 func (t *Task) OpenWorld(ctx context.Context) (world.World, error) {
+	if t.Open != nil {
+		return t.Open, nil
+	}
 	if t.MCP != nil {
 		return mcpworld.Open(ctx, *t.MCP, t.Setup)
 	}
