@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"fairtrial/internal/build/kit"
-	"fairtrial/internal/business"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/endpoint"
 	"fairtrial/internal/store/record"
+	"fairtrial/internal/suite/business"
 	"fairtrial/internal/world"
 )
 

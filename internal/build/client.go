@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"fairtrial/internal/business"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/endpoint"
 	"fairtrial/internal/store/record"
+	"fairtrial/internal/suite/business"
 )
 
 // factsPerAnswer keeps one sweeping question from emptying the client.

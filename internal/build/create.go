@@ -8,7 +8,6 @@ import (
 
 	"fairtrial/internal/build/catalog"
 	"fairtrial/internal/build/kit"
-	"fairtrial/internal/business"
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
 	"fairtrial/internal/run"
@@ -16,6 +15,7 @@ import (
 	"fairtrial/internal/store"
 	"fairtrial/internal/store/record"
 	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/business"
 )
 
 // byHand is the builder's name for an agent that a person finished.

@@ -10,12 +10,12 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"fairtrial/internal/business"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/report"
 	"fairtrial/internal/scripted"
 	"fairtrial/internal/store/record"
 	"fairtrial/internal/suite/bank"
+	"fairtrial/internal/suite/business"
 )
 
 // shopScript plays the client, the agent's model, and a builder whose agent

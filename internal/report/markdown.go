@@ -24,6 +24,9 @@ const (
 // rates first, and the rest folded. It says so if a part does not fit.
 func WriteMarkdown(out io.Writer, s *Summary) error {
 	var blocks []string
+	if s.Builds != nil {
+		blocks = append(blocks, "## fairtrial: builds\n\n**"+markdownText(s.Builds.Headline())+"**\n\n", markdownBody(s.Builds.scoreSection()))
+	}
 	for _, info := range s.Suites {
 		blocks = append(blocks, s.markdownVerdict(info.Name), markdownBody(s.standingsSection(info.Name)))
 	}

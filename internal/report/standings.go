@@ -66,6 +66,9 @@ func (s *Summary) ahead(a, b *Result) bool {
 // Headline says in one sentence who passes most on a suite, and whether that is decided.
 func (s *Summary) Headline(suiteName string) string {
 	const mostNamed = 3
+	if s.Builds != nil { // passing most is not winning, where cost takes points away
+		return "Pass rates, before any points lost to cost."
+	}
 	places := slices.DeleteFunc(s.Standings(suiteName), func(p Place) bool { return p.Rank == 0 })
 	if len(places) == 0 {
 		return "No candidate has been measured."

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"fairtrial/internal/business"
 	"fairtrial/internal/input"
 	"fairtrial/internal/suite"
 	"fairtrial/internal/suite/bank"
+	"fairtrial/internal/suite/business"
 	"fairtrial/internal/suite/tau2"
 )
 

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"fairtrial/internal/business"
 	"fairtrial/internal/input"
 	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/business"
 	"fairtrial/internal/world"
 )
 

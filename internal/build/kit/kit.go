@@ -16,13 +16,13 @@ import (
 
 	"fairtrial/internal/build/archive"
 	"fairtrial/internal/build/catalog"
-	"fairtrial/internal/business"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
 	"fairtrial/internal/endpoint"
 	"fairtrial/internal/gateway"
 	"fairtrial/internal/prompt"
 	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/business"
 )
 
 // The places in a kit, and in the sandbox that shows it.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
-	"fairtrial/internal/business"
 	"fairtrial/internal/input"
 	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/business"
 	api "fairtrial/internal/world/bank"
 	"fairtrial/internal/world/bank/evidence"
 	"fairtrial/internal/world/bank/policy"

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"testing"
 
-	"fairtrial/internal/business"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/episode"
 	"fairtrial/internal/grade"
 	"fairtrial/internal/input"
 	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/business"
 )
 
 func generate(t *testing.T, seed uint64, size string) *business.Business {

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"fairtrial/internal/business"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/grade"
 	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/business"
 	"fairtrial/internal/toolcall"
 	"fairtrial/internal/world/bank/policy"
 )

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"fairtrial/internal/business"
 	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/business"
 )
 
 func TestTheProofsHold(t *testing.T) {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"fairtrial/internal/business"
 	"fairtrial/internal/input"
 	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/business"
 )
 
 var (
