@@ -1,0 +1,171 @@
+// Package cluster carries a run between machines on Temporal. It implements
+// run.Cluster, and is the only package that imports Temporal.
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/contrib/envconfig"
+	"go.temporal.io/sdk/log"
+	"go.temporal.io/sdk/temporal"
+
+	"fairtrial/internal/run"
+)
+
+// KeyVariables hold Temporal's own secrets, which no program may see.
+var KeyVariables = []string{"TEMPORAL_API_KEY", "TEMPORAL_TLS_CLIENT_KEY_DATA", "TEMPORAL_CODEC_AUTH"}
+
+const dialTimeout = 15 * time.Second
+
+// Temporal is a connection to one namespace.
+type Temporal struct{ client client.Client }
+
+// Dial connects with Temporal's usual settings for TLS, API key and namespace.
+// The SDK's errors go to the log. The caller must Close.
+func Dial(ctx context.Context, address string, getenv func(string) string, errorLog io.Writer) (*Temporal, error) {
+	options, err := clientOptions(address, getenv)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read Temporal's settings: %w", err)
+	}
+	options.Logger = log.NewStructuredLogger(slog.New(slog.NewTextHandler(errorLog, &slog.HandlerOptions{Level: slog.LevelError})))
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
+	defer cancel()
+	connected, err := client.DialContext(ctx, options)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach Temporal at %s: %w; give its HOST:PORT, and check the TEMPORAL_ variables for TLS and the API key", address, err)
+	}
+	t := &Temporal{connected}
+	if _, err := t.Staffed(ctx, run.ConductorQueue); err != nil {
+		t.Close()
+		return nil, fmt.Errorf("cannot use Temporal at %s: %w; check TEMPORAL_NAMESPACE and TEMPORAL_API_KEY", address, err)
+	}
+	return t, nil
+}
+
+func clientOptions(address string, getenv func(string) string) (client.Options, error) {
+	request := envconfig.LoadClientOptionsRequest{EnvLookup: environment(getenv), ConfigFilePath: configFile(getenv)}
+	request.DisableFile = request.ConfigFilePath == ""
+	options, err := envconfig.LoadClientOptions(request)
+	options.HostPort = address
+	return options, err
+}
+
+// configFile finds Temporal's profiles where its CLI does, but by the given environment.
+func configFile(getenv func(string) string) string {
+	var folder string
+	switch home := getenv("HOME"); {
+	case getenv("TEMPORAL_CONFIG_FILE") != "":
+		return getenv("TEMPORAL_CONFIG_FILE")
+	case runtime.GOOS == "windows":
+		folder = getenv("AppData")
+	case runtime.GOOS == "darwin" && home != "":
+		folder = filepath.Join(home, "Library", "Application Support")
+	case getenv("XDG_CONFIG_HOME") != "":
+		folder = getenv("XDG_CONFIG_HOME")
+	case home != "":
+		folder = filepath.Join(home, ".config")
+	}
+	if folder == "" {
+		return ""
+	}
+	return filepath.Join(folder, "temporalio", "temporal.toml")
+}
+
+// environment implements envconfig.EnvLookup. It cannot be listed, so gRPC headers come from a profile alone.
+type environment func(string) string
+
+func (environment) Environ() []string { return nil }
+
+func (e environment) LookupEnv(name string) (string, bool) { return e(name), e(name) != "" }
+
+// Close drops the connection.
+func (t *Temporal) Close() { t.client.Close() }
+
+// Begin implements run.Cluster.
+func (t *Temporal) Begin(ctx context.Context, session string) error {
+	return t.start(ctx, session, sessionWorkflow, session)
+}
+
+// Offer implements run.Cluster.
+func (t *Temporal) Offer(ctx context.Context, ticket, queue string) error {
+	return t.start(ctx, ticket, ticketWorkflow, ticket, queue)
+}
+
+func (t *Temporal) start(ctx context.Context, id, workflow string, arguments ...any) error {
+	options := client.StartWorkflowOptions{ID: id, TaskQueue: run.ConductorQueue, WorkflowIDReusePolicy: enums.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE}
+	_, err := t.client.ExecuteWorkflow(ctx, options, workflow, arguments...)
+	return err
+}
+
+// End implements run.Cluster.
+func (t *Temporal) End(ctx context.Context, session string) error {
+	return unlessGone(t.client.CancelWorkflow(ctx, session, ""))
+}
+
+// State implements run.Cluster.
+func (t *Temporal) State(ctx context.Context, session string) (run.SessionState, error) {
+	described, err := t.client.DescribeWorkflowExecution(ctx, session, "")
+	switch {
+	case err != nil:
+		return run.SessionOver, unlessGone(err)
+	case described.GetWorkflowExecutionInfo().GetStatus() != enums.WORKFLOW_EXECUTION_STATUS_RUNNING:
+		return run.SessionOver, nil
+	case described.GetWorkflowExtendedInfo().GetCancelRequested():
+		return run.SessionEnding, nil
+	}
+	return run.SessionRunning, nil
+}
+
+// Await implements run.Cluster.
+func (t *Temporal) Await(ctx context.Context, ticket string) error {
+	err := t.client.GetWorkflow(ctx, ticket, "").Get(ctx, nil)
+	if _, ended := errors.AsType[*temporal.WorkflowExecutionError](err); ended {
+		return nil
+	}
+	return unlessGone(err)
+}
+
+// Withdraw implements run.Cluster.
+func (t *Temporal) Withdraw(ctx context.Context, ticket string) error {
+	described, err := t.client.DescribeWorkflowExecution(ctx, ticket, "")
+	if err != nil {
+		return unlessGone(err)
+	}
+	for _, activity := range described.GetPendingActivities() {
+		if activity.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED {
+			return nil
+		}
+	}
+	return unlessGone(t.client.TerminateWorkflow(ctx, ticket, "", "withdrawn"))
+}
+
+// Staffed implements run.Cluster.
+func (t *Temporal) Staffed(ctx context.Context, queue string) (bool, error) {
+	described, err := t.client.DescribeTaskQueue(ctx, queue, enums.TASK_QUEUE_TYPE_ACTIVITY)
+	return len(described.GetPollers()) > 0, err
+}
+
+// unlessGone drops the error of a workflow that has closed, or never began.
+func unlessGone(err error) error {
+	if _, gone := errors.AsType[*serviceerror.NotFound](err); gone {
+		return nil
+	}
+	return err
+}
+
+// Name tells this process from other workers.
+func Name() string {
+	host, _ := os.Hostname() // the process id alone will do
+	return fmt.Sprintf("%d@%s", os.Getpid(), host)
+}

@@ -1,0 +1,111 @@
+package cluster
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"go.temporal.io/sdk/activity"
+	"go.temporal.io/sdk/temporal"
+	"go.temporal.io/sdk/worker"
+	"go.temporal.io/sdk/workflow"
+
+	"fairtrial/internal/run"
+)
+
+// The names under which work is registered. Histories hold them, so they never change.
+const (
+	sessionWorkflow = "fairtrial-run"
+	ticketWorkflow  = "fairtrial-episode"
+	conductActivity = "conduct"
+	playActivity    = "play"
+)
+
+const (
+	// lostAfter is how long a worker may be silent before its work goes elsewhere.
+	lostAfter = 15 * time.Second
+	beatEvery = 3 * time.Second
+	// unlimited stands where Temporal insists on a timeout; episodes have their own limits.
+	unlimited = 10 * 365 * 24 * time.Hour
+)
+
+// conductSession keeps one conductor at work. Cancelling the workflow does not
+// cut that off: it sees the request, and lets the episodes in flight finish.
+func conductSession(ctx workflow.Context, session string) error {
+	ctx, _ = workflow.NewDisconnectedContext(ctx)
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		StartToCloseTimeout: unlimited, HeartbeatTimeout: lostAfter, RetryPolicy: &temporal.RetryPolicy{MaximumInterval: 10 * time.Second},
+	})
+	return workflow.ExecuteActivity(ctx, conductActivity, session).Get(ctx, nil)
+}
+
+// playTicket makes one attempt. The conductor makes the next, once it has counted what this one spent.
+func playTicket(ctx workflow.Context, ticket, queue string) error {
+	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
+		TaskQueue: queue, StartToCloseTimeout: unlimited, HeartbeatTimeout: lostAfter, RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1},
+	})
+	return workflow.ExecuteActivity(ctx, playActivity, ticket).Get(ctx, nil)
+}
+
+// Work has the station play the tickets of the queues, so many of each at once,
+// until the context ends. It calls ready once it is asking for work.
+func (t *Temporal) Work(ctx context.Context, station *run.Station, queues []string, concurrency int, ready func()) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	options := worker.Options{MaxHeartbeatThrottleInterval: beatEvery, WorkerStopTimeout: lostAfter, OnFatalError: stop}
+	conducting := worker.New(t.client, run.ConductorQueue, options)
+	conducting.RegisterWorkflowWithOptions(conductSession, workflow.RegisterOptions{Name: sessionWorkflow})
+	conducting.RegisterWorkflowWithOptions(playTicket, workflow.RegisterOptions{Name: ticketWorkflow})
+	conducting.RegisterActivityWithOptions(beating(func(ctx context.Context, session string) error {
+		return run.Conduct(ctx, t, session, int(activity.GetInfo(ctx).Attempt))
+	}), activity.RegisterOptions{Name: conductActivity})
+	workers := []worker.Worker{conducting}
+
+	options.DisableWorkflowWorker, options.MaxConcurrentActivityExecutionSize = true, concurrency
+	for _, queue := range queues {
+		playing := worker.New(t.client, queue, options)
+		playing.RegisterActivityWithOptions(beating(func(ctx context.Context, ticket string) error {
+			return station.Play(ctx, t.Shelf(ticket))
+		}), activity.RegisterOptions{Name: playActivity})
+		workers = append(workers, playing)
+	}
+
+	var stopping sync.WaitGroup
+	for _, each := range workers {
+		if err := each.Start(); err != nil {
+			stop(err)
+			break
+		}
+		stopping.Go(func() {
+			<-ctx.Done()
+			each.Stop()
+		})
+	}
+	if ctx.Err() == nil {
+		ready()
+	}
+	stopping.Wait()
+	return context.Cause(ctx)
+}
+
+// beating makes an activity that shows that it is alive, and that gives its work up when the worker stops.
+func beating(work func(context.Context, string) error) func(context.Context, string) error {
+	return func(ctx context.Context, name string) error {
+		working, stop := context.WithCancel(ctx)
+		var beats sync.WaitGroup
+		defer beats.Wait()
+		defer stop()
+		beats.Go(func() {
+			for working.Err() == nil {
+				select {
+				case <-time.After(beatEvery):
+					activity.RecordHeartbeat(ctx)
+				case <-activity.GetWorkerStopChannel(ctx):
+					stop()
+				case <-working.Done():
+				}
+			}
+		})
+		return work(working, name)
+	}
+}

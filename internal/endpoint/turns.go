@@ -1,0 +1,17 @@
+package endpoint
+
+import "context"
+
+// Turns is a Journal that bounds its own episode's requests to each endpoint,
+// as it must where other processes share the endpoint's limit.
+type Turns interface {
+	// TakeTurn waits until a request may start. Unless it fails, done must be called.
+	TakeTurn(ctx context.Context, on *Endpoint) (done func(), err error)
+}
+
+func (m *Model) takeTurn(ctx context.Context, journal Journal) (done func(), err error) {
+	if turns, bounded := journal.(Turns); bounded {
+		return turns.TakeTurn(ctx, m.Endpoint)
+	}
+	return func() {}, nil
+}

@@ -1,0 +1,229 @@
+package run
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/config"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/episode"
+	"fairtrial/internal/store"
+)
+
+// A run on many machines has three parties, which share nothing but a Cluster.
+//
+//   - The submitter (Submit) owns the run file. It writes what is pending as a
+//     session's brief, then follows the session's log and stores what that names.
+//   - The conductor (Conduct) is the ordinary scheduler, on some worker. It
+//     writes a ticket for each episode, and keeps the log.
+//   - A worker's Station plays one ticket, and adds what happens to its shelf.
+
+// Cluster is what a run needs from the service between its machines. Its
+// methods are safe for concurrent use.
+type Cluster interface {
+	// Shelf opens a list, which need not exist yet.
+	Shelf(name string) Shelf
+
+	// Begin has some worker Conduct the session, and another if that one is lost.
+	Begin(ctx context.Context, session string) error
+	// End asks the conductor to start nothing more.
+	End(ctx context.Context, session string) error
+	State(ctx context.Context, session string) (SessionState, error)
+
+	// Offer has one worker of the queue Play the ticket, at most once.
+	Offer(ctx context.Context, ticket, queue string) error
+	// Await returns once nobody has the ticket: it is done, lost, or was never offered.
+	Await(ctx context.Context, ticket string) error
+	// Withdraw takes back a ticket, unless a worker has begun it.
+	Withdraw(ctx context.Context, ticket string) error
+	// Staffed reports whether any worker has lately asked the queue for work.
+	Staffed(ctx context.Context, queue string) (bool, error)
+}
+
+// Shelf is a durable list that only grows, with items of any size. It is for one goroutine at a time.
+type Shelf interface {
+	// Add returns once the item is stored. What others have added must be read first.
+	Add(ctx context.Context, item []byte) error
+	// Read visits the items that it has not visited before.
+	Read(ctx context.Context, visit func(item []byte) error) error
+	// Discard lets the cluster forget the list.
+	Discard(ctx context.Context) error
+}
+
+// SessionState says how far a session has come.
+type SessionState int
+
+// The states of a session. One that never began is over.
+const (
+	SessionRunning SessionState = iota + 1
+	SessionEnding
+	SessionOver
+)
+
+// The task queues that are no endpoint's.
+const (
+	// ConductorQueue is taken by every worker.
+	ConductorQueue = "fairtrial"
+	// CommandQueue has the candidates that are on no endpoint.
+	CommandQueue = "fairtrial-commands"
+)
+
+// EndpointQueue names the task queue of an endpoint's candidates.
+func EndpointQueue(name string) string { return "fairtrial-endpoint-" + name }
+
+// queueOf sends a candidate to the workers beside its server.
+func queueOf(candidate *config.Candidate) string {
+	for _, member := range candidate.Members() {
+		if member.Serve == nil {
+			return EndpointQueue(member.Endpoint)
+		}
+	}
+	return CommandQueue
+}
+
+func briefOf(session string) string { return session + "/brief" }
+func logOf(session string) string   { return session + "/log" }
+
+// terms are what all of a session's tickets share.
+type terms struct {
+	Plan        *config.Plan
+	Version     string
+	AcceptStack bool
+}
+
+// excerpt is a part of a run file. A brief is a list of them, and a job holds one.
+type excerpt struct {
+	Terms     *terms                  `json:",omitempty"`
+	Spending  []store.Spend           `json:",omitempty"`
+	Notes     []store.Note            `json:",omitempty"`
+	Summaries []store.TaskSummary     `json:",omitempty"`
+	Tasks     map[int]json.RawMessage `json:",omitempty"`
+	Episodes  []plannedEpisode        `json:",omitempty"`
+}
+
+// plannedEpisode has a status once it has finished, and until then its exchanges so far.
+type plannedEpisode struct {
+	store.Key
+	Status    chat.Status     `json:",omitempty"`
+	Exchanges []chat.Exchange `json:",omitempty"`
+}
+
+// job asks for one episode. With no task, it asks for the candidate's warm-up and stack.
+type job struct {
+	excerpt
+	Session string
+	Key     store.Key
+	// Allowance is the part of --max-cost that is set aside for this ticket.
+	Allowance *float64
+}
+
+// ticketItem is one item of a ticket's shelf: the job, then what happened, then
+// an outcome unless the worker was lost.
+type ticketItem struct {
+	Job      *job           `json:",omitempty"`
+	Exchange *chat.Exchange `json:",omitempty"`
+	Note     *store.Note    `json:",omitempty"`
+	Outcome  *outcome       `json:",omitempty"`
+}
+
+// outcome is how a ticket ended on its worker.
+type outcome struct {
+	Record *episode.Record `json:",omitempty"`
+	Tally  *episode.Tally  `json:",omitempty"`
+	// Unused has the positions of the job's exchanges that the replay passed over.
+	Unused []int64  `json:",omitempty"`
+	Said   []string `json:",omitempty"`
+	// Spent says that the allowance ran out.
+	Spent bool `json:",omitempty"`
+	// Halt stops the candidate, and Stop the run.
+	Halt *endpoint.Halt `json:",omitempty"`
+	Stop string         `json:",omitempty"`
+	// Refusal is a problem with the run's input that only the worker could see.
+	Refusal string `json:",omitempty"`
+}
+
+// logEntry is one step of a session. A ticket has two: offered, then closed.
+type logEntry struct {
+	// Epoch counts the session's conductors.
+	Epoch  int
+	Ticket string    `json:",omitempty"`
+	Key    store.Key `json:",omitzero"`
+	// Items is how much of a closed ticket's shelf counts, whatever a lost worker adds later.
+	Items  int          `json:",omitempty"`
+	Status chat.Status  `json:",omitempty"`
+	USD    float64      `json:",omitempty"`
+	Notes  []store.Note `json:",omitempty"`
+	Said   []string     `json:",omitempty"`
+	// Last ends the session, with a Refusal if a worker made one.
+	Last    bool   `json:",omitempty"`
+	Refusal string `json:",omitempty"`
+}
+
+func (e *logEntry) closesTicket() bool { return e.Items > 0 }
+
+// sessionLog passes over the entries of a conductor that has been replaced and does not know it yet.
+type sessionLog struct {
+	shelf Shelf
+	epoch int
+}
+
+func (l *sessionLog) read(ctx context.Context, visit func(logEntry) error) error {
+	return readShelf(ctx, l.shelf, func(entry logEntry) error {
+		if entry.Epoch < l.epoch {
+			return nil
+		}
+		l.epoch = entry.Epoch
+		return visit(entry)
+	})
+}
+
+// ticketResult is a ticket's shelf, read.
+type ticketResult struct {
+	items     int
+	exchanges []chat.Exchange
+	// probes belong to no episode: a worker warms a candidate up on its first ticket.
+	probes  []chat.Exchange
+	notes   []store.Note
+	outcome *outcome
+}
+
+// readTicket reads a ticket's first so many items.
+func readTicket(ctx context.Context, shelf Shelf, most int) (result ticketResult, err error) {
+	err = readShelf(ctx, shelf, func(item ticketItem) error {
+		if result.items == most {
+			return nil
+		}
+		switch result.items++; {
+		case item.Exchange != nil && item.Exchange.Seat == chat.ProbeSeat:
+			result.probes = append(result.probes, *item.Exchange)
+		case item.Exchange != nil:
+			result.exchanges = append(result.exchanges, *item.Exchange)
+		case item.Note != nil:
+			result.notes = append(result.notes, *item.Note)
+		case item.Outcome != nil:
+			result.outcome = item.Outcome
+		}
+		return nil
+	})
+	return result, err
+}
+
+func readShelf[T any](ctx context.Context, shelf Shelf, visit func(T) error) error {
+	return shelf.Read(ctx, func(text []byte) error {
+		var item T
+		if err := json.Unmarshal(text, &item); err != nil {
+			return fmt.Errorf("the cluster holds something that this version of fairtrial cannot read: %w", err)
+		}
+		return visit(item)
+	})
+}
+
+func addToShelf(ctx context.Context, shelf Shelf, item any) error {
+	text, err := json.Marshal(item)
+	if err != nil {
+		return err
+	}
+	return shelf.Add(ctx, text)
+}

@@ -1,0 +1,220 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/config"
+	"fairtrial/internal/store"
+)
+
+const (
+	// mostLosses is how many workers in a row may be lost to one episode that makes no progress.
+	mostLosses = 5
+	stateEvery = time.Second
+)
+
+// conductor stands in for a runner's models: it has workers play what the runner schedules.
+type conductor struct {
+	cluster Cluster
+	session string
+	epoch   int
+	file    *remoteFile
+	runner  *runner
+	places  *places
+	tickets atomic.Int64
+	// ending is done once the session is to start nothing more.
+	ending context.Context
+	end    context.CancelCauseFunc
+
+	logLock sync.Mutex
+	log     sessionLog
+}
+
+// refusal is a problem with the run's input that a worker found.
+type refusal struct{ text string }
+
+func (r *refusal) Error() string { return r.text }
+
+// Conduct schedules a session to its end. After an error it must be called
+// again with a higher epoch, on any machine, and goes on from the log.
+func Conduct(ctx context.Context, cluster Cluster, session string, epoch int) error {
+	c := &conductor{cluster: cluster, session: session, epoch: epoch, log: sessionLog{shelf: cluster.Shelf(logOf(session))}}
+	c.ending, c.end = context.WithCancelCause(ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer c.end(nil)
+	c.file = newRemoteFile(func(item ticketItem) error { return c.write(ctx, logEntry{Notes: []store.Note{*item.Note}}) })
+	if over, err := c.takeOver(ctx); err != nil || over {
+		return err
+	}
+	watching.Go(c.watchState)
+	err := c.schedule(ctx)
+	last := logEntry{Last: true}
+	if stop, stopped := errors.AsType[*Stop](err); stopped {
+		last.Said, last.Notes = []string{stop.Reason}, []store.Note{{Kind: store.StopNote, Text: stop.Reason}}
+	} else if refused, isRefusal := errors.AsType[*refusal](err); isRefusal {
+		last.Refusal = refused.text
+	} else if err != nil {
+		return err
+	}
+	return c.write(ctx, last)
+}
+
+func (c *conductor) schedule(ctx context.Context) error {
+	say := func(message string) { _ = c.write(ctx, logEntry{Said: []string{message}}) } // the next write meets the same failure
+	c.runner = newRunner(c.file, c.file.whole.Terms.Plan, Options{Say: say, Progress: func(Progress) {}})
+	c.runner.conductor, c.places = c, newPlaces(c.runner.plan)
+	if err := c.runner.load(); err != nil {
+		return err
+	}
+	return c.runner.schedule(ctx)
+}
+
+func (c *conductor) watchState() {
+	for {
+		if state, err := c.cluster.State(c.ending, c.session); err == nil && state != SessionRunning {
+			c.end(&Stop{"The work on the cluster was cancelled."})
+		}
+		select {
+		case <-time.After(stateEvery):
+		case <-c.ending.Done():
+			return
+		}
+	}
+}
+
+func (c *conductor) write(ctx context.Context, entry logEntry) error {
+	c.logLock.Lock()
+	defer c.logLock.Unlock()
+	entry.Epoch = c.epoch
+	return addToShelf(ctx, c.log.shelf, entry)
+}
+
+// enter has one worker warm the candidate up and take its stack, to which the others are then held.
+func (c *conductor) enter(ctx context.Context, candidate *config.Candidate) error {
+	_, _, err := c.see(ctx, candidate, store.Key{Candidate: candidate.Name})
+	return err
+}
+
+// runEpisode is the runner's, by way of workers.
+func (c *conductor) runEpisode(ctx context.Context, candidate *config.Candidate, key store.Key) error {
+	status, cost, err := c.see(ctx, candidate, key)
+	c.runner.budget.endEpisode(cost, status == chat.Passed || status == chat.Failed)
+	if status != "" {
+		c.runner.count(key, status)
+	}
+	return err
+}
+
+// see offers tickets for one episode until it has finished or cannot go on.
+func (c *conductor) see(ctx context.Context, candidate *config.Candidate, key store.Key) (status chat.Status, cost float64, err error) {
+	members := candidate.Members()
+	if key.Task != 0 {
+		members = slices.Concat(members, c.runner.plan.Helpers())
+	}
+	giveBack, err := c.places.take(c.ending, members)
+	defer giveBack()
+	for losses := 0; err == nil && !c.runner.isHalted(candidate.Name); {
+		var closed logEntry
+		var result ticketResult
+		if closed, result, err = c.play(ctx, candidate, key); err != nil {
+			break
+		}
+		if cost += closed.USD; result.outcome != nil && !result.outcome.Spent {
+			return closed.Status, cost, c.heed(candidate, result.outcome)
+		}
+		if losses++; len(result.exchanges) > 0 {
+			losses = 0
+		} else if losses == mostLosses {
+			err = &Stop{fmt.Sprintf("%d workers in a row were lost to one episode of %s; see their logs.", mostLosses, candidate.Name)}
+		}
+	}
+	return "", cost, err
+}
+
+// heed turns an outcome into the error that the episode would have given here.
+func (c *conductor) heed(candidate *config.Candidate, ended *outcome) error {
+	switch {
+	case ended.Refusal != "":
+		return &refusal{ended.Refusal}
+	case ended.Stop != "":
+		return &Stop{ended.Stop}
+	case ended.Halt != nil:
+		return cmp.Or(c.runner.announce(chat.AgentSeat, candidate.Name, ended.Halt), error(ended.Halt))
+	}
+	return nil
+}
+
+// play sees one ticket from its offer to its close.
+func (c *conductor) play(ctx context.Context, candidate *config.Candidate, key store.Key) (closed logEntry, result ticketResult, err error) {
+	budget := c.runner.budget
+	work := &job{excerpt: c.file.excerptFor(key), Session: c.session, Key: key}
+	if key.Task == 0 { // a warm-up costs next to nothing, and may wait long for its worker
+		err = budget.admitRequest()
+	} else {
+		work.Allowance, err = budget.allow(c.runner.plan.Concurrency)
+		defer budget.release(work.Allowance)
+	}
+	if err = cmp.Or(err, context.Cause(c.ending)); err != nil {
+		return closed, result, err
+	}
+	offered := logEntry{Ticket: fmt.Sprintf("%s/%d.%d", c.session, c.epoch, c.tickets.Add(1)), Key: key}
+	if err = c.offer(ctx, offered, work, queueOf(candidate)); err != nil {
+		return closed, result, err
+	}
+	defer context.AfterFunc(c.ending, func() {
+		_ = c.cluster.Withdraw(ctx, offered.Ticket) // at worst it is played
+	})()
+	closed, result, err = c.close(ctx, offered)
+	for _, exchange := range slices.Concat(result.probes, result.exchanges) {
+		budget.charge(&exchange)
+	}
+	return closed, result, err
+}
+
+// offer logs the ticket first, so that no worker has one that the next conductor would miss.
+func (c *conductor) offer(ctx context.Context, offered logEntry, work *job, queue string) error {
+	if err := addToShelf(ctx, c.cluster.Shelf(offered.Ticket), ticketItem{Job: work}); err != nil {
+		return err
+	}
+	if err := c.write(ctx, offered); err != nil {
+		return err
+	}
+	return c.cluster.Offer(ctx, offered.Ticket, queue)
+}
+
+// close waits until nobody has the ticket, and logs what came of it.
+func (c *conductor) close(ctx context.Context, entry logEntry) (logEntry, ticketResult, error) {
+	if err := c.cluster.Await(ctx, entry.Ticket); err != nil {
+		return entry, ticketResult{}, err
+	}
+	result, err := readTicket(ctx, c.cluster.Shelf(entry.Ticket), math.MaxInt)
+	if err != nil {
+		return entry, result, err
+	}
+	for _, exchange := range slices.Concat(result.probes, result.exchanges) {
+		if exchange.CostUSD != nil {
+			entry.USD += *exchange.CostUSD
+		}
+		if exchange.Adjustment != "" {
+			result.notes = append(result.notes, store.Note{Kind: store.AdjustmentNote, Subject: exchange.By, Text: exchange.Adjustment})
+		}
+	}
+	if ended := result.outcome; ended != nil {
+		if entry.Said = ended.Said; ended.Record != nil {
+			entry.Status = ended.Record.Status
+		}
+	}
+	entry.Items, entry.Notes = max(result.items, 1), c.file.learn(result.notes)
+	c.file.advance(&entry, result.exchanges)
+	return entry, result, c.write(ctx, entry)
+}

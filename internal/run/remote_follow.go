@@ -1,0 +1,200 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"fairtrial/internal/input"
+	"fairtrial/internal/store"
+)
+
+const (
+	followEvery = 300 * time.Millisecond
+	// staffEvery is how often a submitter that gets no news looks for queues without workers.
+	staffEvery = 3 * time.Second
+	// landingBatch is how many log entries are fetched side by side and stored in one commit.
+	landingBatch = 32
+)
+
+// follower stores one session's log in the run file.
+type follower struct {
+	*submitter
+	session store.Session
+	// rejoined says that the session is an earlier process's.
+	rejoined bool
+	log      sessionLog
+	read     int
+	batch    []logEntry
+	last     *logEntry
+	// kept has the tickets that are open, or that a later conductor may need.
+	kept map[string]logEntry
+}
+
+func (s *submitter) follow(ctx context.Context, session store.Session, rejoined bool) error {
+	f := &follower{submitter: s, session: session, rejoined: rejoined, kept: map[string]logEntry{}}
+	f.log.shelf = s.cluster.Shelf(logOf(session.ID))
+	for looked := time.Now(); ; {
+		state, err := s.cluster.State(ctx, session.ID)
+		if err == nil {
+			err = f.catchUp(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		if f.last != nil || state == SessionOver {
+			return f.conclude(ctx)
+		}
+		if time.Since(looked) > staffEvery {
+			f.sayUnstaffed(ctx)
+			looked = time.Now()
+		}
+		select {
+		case <-time.After(followEvery):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}
+
+func (f *follower) catchUp(ctx context.Context) error {
+	err := f.log.read(ctx, func(entry logEntry) error {
+		if entry.Status != "" {
+			delete(f.kept, entry.Ticket)
+		} else if entry.Ticket != "" {
+			f.kept[entry.Ticket] = entry
+		}
+		if entry.Last {
+			f.last = &entry
+		}
+		if f.read++; f.read <= f.session.Landed {
+			return nil
+		}
+		if f.batch = append(f.batch, entry); len(f.batch) < landingBatch {
+			return nil
+		}
+		return f.land(ctx)
+	})
+	if err != nil || len(f.batch) == 0 {
+		return err
+	}
+	return f.land(ctx)
+}
+
+// land stores the batch together with how far the log has been read, so that
+// each entry lands once wherever the process is cut off.
+func (f *follower) land(ctx context.Context) error {
+	landings, shelves := make([]store.Landing, len(f.batch)), make([]Shelf, len(f.batch))
+	var fetching errgroup.Group
+	for i, entry := range f.batch {
+		landings[i] = store.Landing{Key: entry.Key, Notes: entry.Notes}
+		if entry.closesTicket() {
+			shelves[i] = f.cluster.Shelf(entry.Ticket)
+			fetching.Go(func() error { return fetch(ctx, shelves[i], entry, &landings[i]) })
+		}
+	}
+	if err := fetching.Wait(); err != nil {
+		return err
+	}
+	f.session.Landed = f.read
+	if err := f.file.Land(f.session, landings...); err != nil {
+		return err
+	}
+	var finished []Shelf
+	for i, entry := range f.batch {
+		if entry.Status != "" {
+			f.Progress(f.runner.count(entry.Key, entry.Status))
+			finished = append(finished, shelves[i])
+		}
+		if !f.rejoined {
+			f.sayOnce(entry.Said...)
+		}
+	}
+	f.batch = nil
+	discard(ctx, finished)
+	return nil
+}
+
+func fetch(ctx context.Context, shelf Shelf, closed logEntry, landing *store.Landing) error {
+	result, err := readTicket(ctx, shelf, closed.Items)
+	if err != nil {
+		return err
+	}
+	if result.items < closed.Items {
+		return fmt.Errorf("the cluster no longer has %s; resume with --no-temporal to go on without it", closed.Ticket)
+	}
+	if landing.Probes, landing.Exchanges = result.probes, result.exchanges; result.outcome != nil {
+		landing.Record, landing.Tally, landing.Unused = result.outcome.Record, result.outcome.Tally, result.outcome.Unused
+	}
+	return nil
+}
+
+// conclude forgets the session, here and on the cluster.
+func (f *follower) conclude(ctx context.Context) error {
+	if err := f.file.Land(store.Session{}); err != nil {
+		return err
+	}
+	shelves := []Shelf{f.cluster.Shelf(briefOf(f.session.ID)), f.log.shelf}
+	for ticket, entry := range f.kept {
+		if !entry.closesTicket() {
+			_ = f.cluster.Withdraw(ctx, ticket) // else its worker stops at the discarded shelf
+		}
+		shelves = append(shelves, f.cluster.Shelf(ticket))
+	}
+	discard(ctx, shelves)
+	problems := new(input.Problems)
+	switch {
+	case f.rejoined:
+	case f.last == nil:
+		return errors.New("its workflow was ended from outside")
+	case f.last.Refusal != "":
+		problems.Add("--temporal", "%s", f.last.Refusal)
+	}
+	return problems.Err()
+}
+
+func discard(ctx context.Context, shelves []Shelf) {
+	var discarding errgroup.Group
+	discarding.SetLimit(landingBatch)
+	for _, shelf := range shelves {
+		discarding.Go(func() error { return shelf.Discard(ctx) })
+	}
+	_ = discarding.Wait() // what stays behind only takes room
+}
+
+func (s *submitter) sayOnce(messages ...string) {
+	for _, message := range messages {
+		if !s.said[message] {
+			s.said[message] = true
+			s.Say(message)
+		}
+	}
+}
+
+// sayUnstaffed names the queues on which work waits for a worker.
+func (f *follower) sayUnstaffed(ctx context.Context) {
+	var waiting []string
+	for _, entry := range f.kept {
+		if !entry.closesTicket() {
+			waiting = append(waiting, entry.Key.Candidate)
+		}
+	}
+	for i := range f.terms.Plan.Candidates {
+		candidate := &f.terms.Plan.Candidates[i]
+		if f.read > 0 && !slices.Contains(waiting, candidate.Name) {
+			continue
+		}
+		queue, flag := queueOf(candidate), "--allow-commands"
+		if name, isEndpoint := strings.CutPrefix(queue, EndpointQueue("")); isEndpoint {
+			flag = "--endpoint " + name
+		}
+		if staffed, err := f.cluster.Staffed(ctx, queue); err == nil && !staffed {
+			f.sayOnce(fmt.Sprintf("Waiting for a worker on the task queue %s. Start one with: fairtrial worker --temporal %s %s", queue, f.terms.Plan.Temporal, flag))
+		}
+	}
+}

@@ -1,0 +1,183 @@
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"fairtrial/internal/config"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/input"
+	"fairtrial/internal/suite"
+)
+
+// StationSpec is a worker's own configuration.
+type StationSpec struct {
+	// Name tells the submitter which worker is speaking.
+	Name, Version string
+	// Plan has the endpoints that the worker reaches, and nothing of any run.
+	Plan          *config.Plan
+	Getenv        func(string) string
+	AllowCommands bool
+}
+
+// Station plays tickets on one machine.
+type Station struct {
+	StationSpec
+	// connections are made from the worker's plan, so no submitter can say where a key goes.
+	connections *Connections
+	benches     benches
+}
+
+// NewStation prepares to play tickets. The caller must Close.
+func NewStation(spec StationSpec) *Station {
+	return &Station{StationSpec: spec, connections: Connect(spec.Plan, spec.Getenv), benches: benches{open: map[benchName]*bench{}}}
+}
+
+// Close stops the station's servers, once no ticket is being played.
+func (s *Station) Close() {
+	s.benches.close()
+	s.connections.Close()
+}
+
+// Play does what a ticket asks, and adds all that happens to its shelf. After
+// an error the ticket has no outcome, and its episode goes on elsewhere.
+func (s *Station) Play(ctx context.Context, ticket Shelf) error {
+	var work *job
+	err := readShelf(ctx, ticket, func(item ticketItem) error {
+		work = cmp.Or(work, item.Job)
+		return nil
+	})
+	if err != nil || work == nil || work.Terms == nil {
+		return cmp.Or(err, errors.New("the ticket holds no job"))
+	}
+	var lock sync.Mutex
+	var said []string
+	var unsent error
+	file := newRemoteFile(func(item ticketItem) error {
+		lock.Lock()
+		defer lock.Unlock()
+		if unsent == nil { // an exchange that has been paid for is stored even as the worker stops
+			unsent = addToShelf(context.WithoutCancel(ctx), ticket, item)
+		}
+		return unsent
+	})
+	file.include(work.excerpt)
+	err = s.play(ctx, work, file, func(message string) {
+		lock.Lock()
+		defer lock.Unlock()
+		said = append(said, message)
+	})
+	if ctx.Err() != nil && file.finished.Record == nil {
+		return context.Cause(ctx)
+	}
+	ended := s.explain(file.finished, err)
+	ended.Said = said
+	return file.send(ticketItem{Outcome: &ended})
+}
+
+// errAllowanceSpent ends a ticket, but neither its episode nor the run.
+var errAllowanceSpent = errors.New("the allowance is spent")
+
+func (s *Station) explain(ended outcome, err error) outcome {
+	halt, halted := errors.AsType[*endpoint.Halt](err)
+	_, refused := errors.AsType[*input.Problems](err)
+	switch {
+	case err == nil:
+	case errors.Is(err, errAllowanceSpent):
+		ended.Spent = true
+	case halted:
+		ended.Halt = &endpoint.Halt{Cause: fmt.Sprintf("on the worker %s, %s", s.Name, halt.Cause), Fix: halt.Fix}
+	case refused:
+		ended.Refusal = fmt.Sprintf("on the worker %s: %v", s.Name, err)
+	default:
+		ended.Stop = fmt.Sprintf("On the worker %s: %v", s.Name, err)
+	}
+	return ended
+}
+
+// play gives the job a runner of its own, with models that the session's tickets share.
+func (s *Station) play(ctx context.Context, work *job, file *remoteFile, say func(string)) error {
+	plan := work.Terms.Plan
+	index := slices.IndexFunc(plan.Candidates, func(c config.Candidate) bool { return c.Name == work.Key.Candidate })
+	if index < 0 {
+		return errors.New("the ticket names no candidate of its run")
+	}
+	candidate := &plan.Candidates[index]
+	if err := s.admit(work, candidate, file); err != nil {
+		return err
+	}
+	plan.KeyVariables = slices.Concat(plan.KeyVariables, s.Plan.KeyVariables)
+	r := newRunner(file, plan, Options{Getenv: s.Getenv, Say: say, Progress: func(Progress) {}, AcceptStack: work.Terms.AcceptStack})
+	r.connections, r.tasks, r.budget, r.turns = s.connections, file.whole.Summaries, newBudget(nil, 0), new(sync.Map)
+	seated, err := s.benches.sit(ctx, benchName{work.Session, candidate.Name}, r, candidate)
+	defer s.benches.rise(seated)
+	if err != nil {
+		return err
+	}
+	if work.Key.Task != 0 {
+		r.budget = newBudget(work.Allowance, 0)
+		err = r.runEpisode(ctx, seated.contestant, work.Key)
+	}
+	if _, stopped := errors.AsType[*Stop](err); stopped && file.finished.Record == nil && r.budget.admitRequest() != nil {
+		return errAllowanceSpent
+	}
+	for _, model := range seated.contestant.models {
+		if halt := model.Halted(); halt != nil && err == nil {
+			return halt
+		}
+	}
+	return err
+}
+
+// admit refuses a job that needs what this worker does not have or allow.
+func (s *Station) admit(work *job, candidate *config.Candidate, file *remoteFile) error {
+	if work.Terms.Version != s.Version {
+		cause := fmt.Sprintf("fairtrial is %s, and the submitter's is %s", s.Version, work.Terms.Version)
+		return &endpoint.Halt{Cause: cause, Fix: "Use one version everywhere, so that every episode is graded alike."}
+	}
+	needsLeave := candidate.IsProgram()
+	for _, member := range slices.Concat(candidate.Members(), work.Terms.Plan.Helpers()) {
+		if member.Serve != nil {
+			needsLeave = true
+		} else if _, reached := s.Plan.Endpoints[member.Endpoint]; !reached {
+			cause := fmt.Sprintf("there is no endpoint %q for %s", member.Endpoint, member.Name)
+			return &endpoint.Halt{Cause: cause, Fix: "Add it under `endpoints` in that worker's configuration."}
+		}
+	}
+	if work.Key.Task != 0 {
+		task, err := file.Task(work.Key.Task)
+		if err = cmp.Or(err, checkRemote(task)); err != nil {
+			return err
+		}
+		needsLeave = needsLeave || reachesOutside(task)
+	}
+	if needsLeave && !s.AllowCommands {
+		return &endpoint.Halt{
+			Cause: "commands and MCP servers that a submitter names are not allowed",
+			Fix:   "Start that worker with --allow-commands, if you trust all who can submit.",
+		}
+	}
+	return nil
+}
+
+// reachesOutside reports whether a task runs a command, or names a server of its own.
+func reachesOutside(task *suite.Task) bool {
+	for _, check := range task.AllChecks() {
+		if len(check.Command) > 0 {
+			return true
+		}
+	}
+	return task.MCP != nil
+}
+
+// checkRemote refuses a task that would have a worker send a secret to the submitter's address.
+func checkRemote(task *suite.Task) error {
+	if task.MCP != nil && task.MCP.KeyEnv != "" {
+		return fmt.Errorf("task %q has an MCP server with a key_env, and a worker sends keys only to its own endpoints; run it without --temporal", task.ID)
+	}
+	return nil
+}
