@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"fairtrial/internal/build"
 	"fairtrial/internal/cluster"
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
@@ -111,7 +112,7 @@ func executorOf(plan *config.Plan) executor {
 	if plan.Temporal != "" {
 		return submit
 	}
-	return run.Execute
+	return build.Execute
 }
 
 // submit is run.Execute for a plan that names a cluster.
@@ -140,7 +141,7 @@ func (f *placeFlags) applyTo(plan *config.Plan, problems *input.Problems) {
 	if plan.Temporal = cmp.Or(f.temporal, plan.Temporal); f.noTemporal {
 		plan.Temporal = ""
 	}
-	if plan.Temporal != "" && plan.Given {
+	if plan.Temporal != "" && (plan.Given || plan.Builds != nil) {
 		problems.Add("--temporal", "only the episodes of `run` can be handed to workers; resume this one without it")
 	}
 }

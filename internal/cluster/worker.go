@@ -24,7 +24,8 @@ const (
 const (
 	// lostAfter is how long a worker may be silent before its work goes elsewhere.
 	lostAfter = 15 * time.Second
-	beatEvery = 3 * time.Second
+	// beatEvery is also how long the SDK lets one heartbeat take before it gives the work up.
+	beatEvery = 6 * time.Second
 	// unlimited stands where Temporal insists on a timeout; episodes have their own limits.
 	unlimited = 10 * 365 * 24 * time.Hour
 )

@@ -64,7 +64,10 @@ func (s *submitter) follow(ctx context.Context, session store.Session, rejoined 
 
 func (f *follower) catchUp(ctx context.Context) error {
 	err := f.log.read(ctx, func(entry logEntry) error {
-		if entry.Status != "" {
+		f.read++
+		// An earlier process may have been cut off between storing its last batch and discarding it.
+		lastStored := f.read <= f.session.Landed && f.read > f.session.Landed-landingBatch
+		if entry.Status != "" && !lastStored {
 			delete(f.kept, entry.Ticket)
 		} else if entry.Ticket != "" {
 			f.kept[entry.Ticket] = entry
@@ -72,7 +75,7 @@ func (f *follower) catchUp(ctx context.Context) error {
 		if entry.Last {
 			f.last = &entry
 		}
-		if f.read++; f.read <= f.session.Landed {
+		if f.read <= f.session.Landed {
 			return nil
 		}
 		if f.batch = append(f.batch, entry); len(f.batch) < landingBatch {
