@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"fairtrial/internal/build"
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
 	"fairtrial/internal/report"
@@ -59,10 +58,12 @@ func execute(ctx context.Context, env *Env, file *store.File, plan *config.Plan,
 		env.say("Warning: %s", warning)
 	}
 	display := startProgress(env)
-	err := build.Execute(ctx, file, plan, run.Options{Getenv: env.Getenv, Say: display.say, Progress: display.update, AcceptStack: how.acceptStack})
+	err := executorOf(plan)(ctx, file, plan, run.Options{Getenv: env.Getenv, Say: display.say, Progress: display.update, AcceptStack: how.acceptStack})
 	display.stop()
 	_, refused := errors.AsType[*input.Problems](err)
 	switch {
+	case ctx.Err() != nil && plan.Temporal != "":
+		return exit(exitInterrupted, "Disconnected; what was handed to the cluster goes on. Collect it with: fairtrial resume %s", shellWord(file.Path))
 	case ctx.Err() != nil:
 		return exit(exitInterrupted, "Interrupted; nothing is lost. Go on with: fairtrial resume %s", shellWord(file.Path))
 	case err == nil || refused:

@@ -13,6 +13,7 @@ import (
 
 type resumeFlags struct {
 	gates         gateFlags
+	place         placeFlags
 	concurrency   int
 	retryUnscored bool
 	noMaxCost     bool
@@ -32,6 +33,7 @@ func resumeCommand(env *Env) *cobra.Command {
 	}
 	flags := command.Flags()
 	f.gates.add(flags)
+	f.place.add(command)
 	flags.BoolVar(&f.retryUnscored, "retry-unscored", false, "also try the unscored episodes again; the last try counts, and earlier ones are kept")
 	flags.BoolVar(&f.noMaxCost, "no-max-cost", false, "lift the run's --max-cost")
 	flags.BoolVar(&f.acceptStack, "accept-stack", false, "go on although a candidate's server, model or template has changed, and record that")
@@ -45,11 +47,15 @@ func (f *resumeFlags) prepare(env *Env, file *store.File, plan *config.Plan) err
 		plan.MaxCost = nil
 	}
 	problems := new(input.Problems)
+	f.place.applyTo(plan, problems)
 	plan.CheckMachine(env.Getenv, problems)
 	if run.CheckBudget(plan, problems); problems.Count() > 0 {
 		return problems
 	}
 	err := file.SetPlan(plan)
+	if err == nil && f.place.noTemporal {
+		err = leaveCluster(env, file)
+	}
 	if err == nil && f.retryUnscored {
 		err = run.ReopenUnscored(file, plan)
 	}

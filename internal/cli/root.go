@@ -79,7 +79,7 @@ func newRoot(env *Env) *cobra.Command {
 		runCommand(env), resumeCommand(env), reportCommand(env), exportCommand(env), showCommand(env),
 		kitCommand(env), buildCommand(env), unpackCommand(env),
 		regradeCommand(env), gradeCommand(env), compareCommand(env), validateCommand(env), mcpCommand(env), versionCommand(env),
-		initCommand(env), importCommand(env), recordCommand(env), viewCommand(env), doctorCommand(env),
+		initCommand(env), importCommand(env), recordCommand(env), viewCommand(env), workerCommand(env), doctorCommand(env),
 	)
 	return root
 }

@@ -21,6 +21,7 @@ type runFlags struct {
 	suites       suiteFlags
 	gates        gateFlags
 	out          string
+	temporal     string
 	untilDecided bool
 	audit        bool
 	dryRun       bool
@@ -52,6 +53,7 @@ func runCommand(env *Env) *cobra.Command {
 	flags.BoolVar(&f.untilDecided, "until-decided", false, "run tasks in seeded random order, and stop once the leader is established")
 	flags.BoolVar(&f.audit, "audit", false, "have the judges flag failed episodes in which the simulated user left its instructions")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "check everything and estimate calls and cost, sending nothing")
+	flags.StringVar(&f.temporal, "temporal", "", temporalUsage)
 	return command
 }
 
@@ -59,6 +61,7 @@ func (f *runFlags) run(ctx context.Context, env *Env, names []string) error {
 	problems := new(input.Problems)
 	plan := config.Load(f.config, problems)
 	plan.Seed, plan.UntilDecided, plan.Audit, plan.Version = f.suites.Seed, f.untilDecided, plan.Audit || f.audit, version()
+	plan.Temporal = f.temporal
 	f.gates.applyTo(plan)
 	if c := f.config; c.BaseURL != "" && len(c.Models)+len(c.Judges)+len(c.User) == 0 {
 		problems.Add("--base-url", "no model is named on it; add --model with the server's id for one")
@@ -66,9 +69,10 @@ func (f *runFlags) run(ctx context.Context, env *Env, names []string) error {
 	checkPlan(plan, problems)
 	plan.FillPrices(ctx, env.Getenv, problems)
 	trial := &run.Trial{Plan: plan, Suites: f.suites.open(names, problems), Selection: f.suites.Selection, Getenv: env.Getenv, Problems: problems}
-	if trial.CheckComparing(ctx, f.dryRun); f.dryRun {
+	if trial.CheckComparing(ctx, f.dryRun || f.temporal != ""); f.dryRun {
 		return printEstimate(env, trial)
 	}
+	checkCluster(ctx, env, plan, problems)
 	path := outPath(f.out)
 	if err := trial.Create(path); err != nil {
 		return err

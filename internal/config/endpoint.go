@@ -11,6 +11,11 @@ import (
 // LoadEndpoint resolves one endpoint by its name, or else --base-url, for a
 // command that asks no model of its own.
 func LoadEndpoint(flags Flags, name string, problems *input.Problems) endpoint.Spec {
+	spec, _ := readEndpoints(flags, problems).endpointFor(&Member{Origin: input.Origin{Place: "ENDPOINT"}, Endpoint: cmp.Or(name, flagEndpoint)}, problems)
+	return spec
+}
+
+func readEndpoints(flags Flags, problems *input.Problems) *Plan {
 	plan := &Plan{Repeats: 1, Concurrency: 1, Servers: 1}
 	if _, err := os.Stat(DefaultFile); err == nil {
 		flags.File = cmp.Or(flags.File, DefaultFile)
@@ -19,6 +24,5 @@ func LoadEndpoint(flags Flags, name string, problems *input.Problems) endpoint.S
 		plan.read(flags.File, problems)
 	}
 	plan.addFlagEndpoint(flags, problems)
-	spec, _ := plan.endpointFor(&Member{Origin: input.Origin{Place: "ENDPOINT"}, Endpoint: cmp.Or(name, flagEndpoint)}, problems)
-	return spec
+	return plan
 }

@@ -35,6 +35,8 @@ type Plan struct {
 	UntilDecided bool     `json:"until_decided,omitempty" input:"-"`
 	MinPass      *float64 `json:"min_pass,omitempty" input:"-"`
 	MaxUnscored  float64  `json:"max_unscored,omitempty" input:"-"`
+	// Temporal is the address of the cluster whose workers play the episodes.
+	Temporal string `json:"temporal,omitempty" input:"-"`
 	// Given says that the conversations were made elsewhere, and are only graded.
 	Given bool `json:"given,omitempty" input:"-"`
 	// KeyVariables name the keys of all configured endpoints, used or not, which no program may see.

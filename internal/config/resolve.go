@@ -96,6 +96,9 @@ func giveNames(members []*Member, problems *input.Problems) {
 
 // CheckMachine adds what this machine lacks to run the plan: keys and programs.
 func (p *Plan) CheckMachine(getenv func(string) string, problems *input.Problems) {
+	if p.Temporal != "" { // the workers have them
+		return
+	}
 	for _, member := range p.Members() {
 		spec := p.Endpoints[member.Endpoint]
 		if _, err := spec.Key(getenv); err != nil {

@@ -86,6 +86,11 @@ func (j journaled) attempt(ctx context.Context, request *Request, content Fields
 	if progress.wait > 0 {
 		sleep(ctx, progress.wait)
 	}
+	done, err := j.model.takeTurn(ctx, j.journal)
+	if err != nil {
+		return chat.Exchange{}, err
+	}
+	defer done()
 	if err := j.admit(ctx, progress); err != nil {
 		return chat.Exchange{}, err
 	}

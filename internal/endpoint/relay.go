@@ -71,6 +71,11 @@ func (m *Model) Relay(ctx context.Context, journal Journal, request *Inbound, w 
 }
 
 func (m *Model) relayLive(ctx context.Context, journal Journal, request *Inbound, key string, out *outlet) (result, error) {
+	done, err := m.takeTurn(ctx, journal)
+	if err != nil {
+		return result{}, err
+	}
+	defer done()
 	if err := m.admitRelayed(ctx, journal, request); err != nil {
 		return result{}, err
 	}

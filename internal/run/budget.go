@@ -25,6 +25,9 @@ type budget struct {
 	running  int
 	// dearest is the most that one episode has cost; negative until one has finished.
 	dearest float64
+	// allowed is the sum of the allowances that workers hold.
+	allowed    float64
+	allowances int
 }
 
 func newBudget(limit *float64, spent float64) *budget {

@@ -29,6 +29,9 @@ func (r *runner) enter(ctx context.Context, candidate *config.Candidate) (*conte
 	if r.plan.Given {
 		return c, nil
 	}
+	if r.conductor != nil {
+		return c, r.conductor.enter(ctx, candidate)
+	}
 	for _, member := range candidate.Members() {
 		seated, err := r.seat(ctx, member, chat.AgentSeat)
 		if err != nil {

@@ -16,7 +16,10 @@ import (
 // runEpisode plays or grades one episode and stores it. After an error the
 // episode is still pending, with its exchanges so far.
 func (r *runner) runEpisode(ctx context.Context, contestant *contestant, key store.Key) error {
-	journal := &journal{file: r.file, key: key, budget: r.budget}
+	if r.conductor != nil {
+		return r.conductor.runEpisode(ctx, contestant.Candidate, key)
+	}
+	journal := &journal{file: r.file, key: key, budget: r.budget, turns: r.turns}
 	var record episode.Record
 	defer func() {
 		r.budget.endEpisode(journal.spent(), record.Status == chat.Passed || record.Status == chat.Failed)

@@ -13,9 +13,11 @@ import (
 // its new exchanges go. A request's key covers the whole history, so once a
 // replay differs, nothing stored after that point matches either.
 type journal struct {
-	file   *store.File
+	file   runFile
 	key    store.Key
 	budget *budget
+	// turns, if set, holds the episode to one request at a time on each endpoint.
+	turns *sync.Map
 
 	lock   sync.Mutex
 	unused []store.Stored

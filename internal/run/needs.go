@@ -28,7 +28,11 @@ func (n *Needs) Add(task *suite.Task, plan *config.Plan, getenv func(string) str
 	if task.User != nil && plan.User == nil && !plan.Given && n.first("user") {
 		problems.Add(place, "task %q needs a model to play the user; name one with --user ENDPOINT/MODEL", task.ID)
 	}
-	n.checkMachine(task, place, getenv, problems)
+	if plan.Temporal == "" {
+		n.checkMachine(task, place, getenv, problems)
+	} else if err := checkRemote(task); err != nil && n.first("remote") {
+		problems.AddError(place, err)
+	}
 }
 
 func (n *Needs) checkMachine(task *suite.Task, place string, getenv func(string) string, problems *input.Problems) {

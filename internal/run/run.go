@@ -47,7 +47,7 @@ func (p *Progress) add(status chat.Status) {
 
 type runner struct {
 	Options
-	file        *store.File
+	file        runFile
 	plan        *config.Plan
 	tasks       []store.TaskSummary
 	connections *Connections
@@ -60,6 +60,10 @@ type runner struct {
 	blind  *grade.Blind
 	race   *race
 	stacks *stackBook
+	// conductor, if set, has workers play the episodes.
+	conductor *conductor
+	// turns is set on a worker, where a runner plays one episode; see journal.
+	turns *sync.Map
 
 	lock     sync.Mutex
 	progress Progress
@@ -77,10 +81,7 @@ type seatName struct {
 // good order, as on a spent budget or a dead server, is no error: the run file
 // says what is left and why.
 func Execute(ctx context.Context, file *store.File, plan *config.Plan, options Options) error {
-	r := &runner{
-		Options: options, file: file, plan: plan, connections: Connect(plan, options.Getenv),
-		slots: make(chan struct{}, plan.Concurrency), pending: map[string][]store.Key{}, halted: map[seatName]bool{},
-	}
+	r := newRunner(file, plan, options)
 	defer r.connections.Close()
 	if err := r.load(); err != nil || len(r.pending) == 0 {
 		return err
@@ -94,6 +95,13 @@ func Execute(ctx context.Context, file *store.File, plan *config.Plan, options O
 		return file.AddNote(store.Note{Kind: store.StopNote, Text: stop.Reason})
 	}
 	return err
+}
+
+func newRunner(file runFile, plan *config.Plan, options Options) *runner {
+	return &runner{
+		Options: options, file: file, plan: plan, connections: Connect(plan, options.Getenv),
+		slots: make(chan struct{}, plan.Concurrency), pending: map[string][]store.Key{}, halted: map[seatName]bool{},
+	}
 }
 
 // load reads what earlier processes left.

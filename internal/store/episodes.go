@@ -35,9 +35,13 @@ func (f *File) EachEntry(visit func(Entry) error) error {
 
 // Finish stores an episode's result. Unused lists stored exchanges that its replay passed over.
 func (f *File) Finish(key Key, record *episode.Record, tally *episode.Tally, unused []int64) error {
+	return f.write(append(supersede(unused), finishChanges(key, record, tally)...)...)
+}
+
+func finishChanges(key Key, record *episode.Record, tally *episode.Tally) []change {
 	const addRecord = "INSERT INTO records SELECT candidate, task, repeat, earlier_tries, ?4 FROM episodes WHERE candidate = ?1 AND task = ?2 AND repeat = ?3"
 	const setTally = "UPDATE episodes SET tally = ?4 WHERE candidate = ?1 AND task = ?2 AND repeat = ?3"
-	return f.write(append(supersede(unused), do(addRecord, key.values(text(record))...), do(setTally, key.values(text(tally))...))...)
+	return []change{do(addRecord, key.values(text(record))...), do(setTally, key.values(text(tally))...)}
 }
 
 // Reopen makes a finished episode pending again, keeping its record as an
