@@ -103,6 +103,7 @@
   layer: server
   fix: "Do not use `protocol: constrained` here; nothing holds the reply to its schema."
   on:
+    ollama: "Where a template can think, Ollama applies a schema only after a thought. Set `reasoning_effort: none`, or do not use `protocol: constrained`."
     openrouter: "Set `extra: {provider: {require_parameters: true}}`."
 - code: token_limit_ignored
   layer: server

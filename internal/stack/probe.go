@@ -33,6 +33,9 @@ func ProbeTools() []chat.Tool {
 // ProbeTokens is the most that a probe asks for, and the least that some servers accept.
 const ProbeTokens = 16
 
+// callTokens is room for one call of the probes' tool.
+const callTokens = 64
+
 // Probe is how a server counted the tokens of up to three small prompts. A count of 0 is unknown.
 type Probe struct {
 	// Done says that no request failed in a way that another try might not.
@@ -42,7 +45,7 @@ type Probe struct {
 	Longer int `json:"longer,omitempty"`
 	// WithTools is the first message again, with a tool.
 	WithTools int `json:"with_tools,omitempty"`
-	// Parsed says that the server answered that with a call, and Refusal why it would not answer.
+	// Parsed says that the server answered a probe with a call, and Refusal why it would not take the tool.
 	Parsed  bool   `json:"parsed,omitempty"`
 	Refusal string `json:"refusal,omitempty"`
 }
@@ -77,7 +80,19 @@ func Measure(ctx context.Context, asker endpoint.Asker, withTools bool, patience
 	if reply.Outcome == chat.Rejected {
 		p.Done, p.Refusal = true, chat.Excerpt(reply.Error, 300)
 	}
+	if p.ToolsDropped() {
+		p.Parsed = callsWhenAsked(ctx, asker, patience)
+	}
 	return p
+}
+
+// callsWhenAsked clears a proxy that passes tools on, but leaves them out of its count.
+func callsWhenAsked(ctx context.Context, asker endpoint.Asker, patience time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	messages := []chat.Message{{Role: chat.User, Content: prompts.Fill("call", nil)}}
+	reply, err := asker.Ask(ctx, endpoint.Request{Messages: messages, Tools: ProbeTools(), TokenLimit: callTokens, Once: true})
+	return err == nil && parsedByServer(&reply)
 }
 
 func parsedByServer(exchange *chat.Exchange) bool {
