@@ -91,7 +91,7 @@ func (o realOllama) candidate(d *desk, model, settings string) string {
 	}
 	_, rest, _ := strings.Cut(string(recipe), "\n")
 	if model == "plain" {
-		rest = rest[strings.Index(rest, "PARAMETER"):]
+		rest = "PARAMETER num_thread 1"
 	}
 	modelfile := d.write("Modelfile", "FROM %s\n%s", d.modelFile(model+".gguf"), rest)
 	if output, err := o.command(d.Context(), "create", model, "-f", modelfile).CombinedOutput(); err != nil {

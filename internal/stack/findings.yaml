@@ -154,7 +154,7 @@
 
 - code: invalid_calls
   layer: model
-  fix: "Try `protocol: constrained` or `tool_examples: true`, or a stronger model."
+  fix: "Try `tool_examples: true`, `protocol: constrained` if that is not in use, or a stronger model."
 - code: reply_truncated
   layer: model
   fix: Raise `max_tokens`, or lower `reasoning_effort`. If the text repeats itself, raise `temperature`.
