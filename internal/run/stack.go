@@ -18,7 +18,9 @@ import (
 )
 
 // probePatience is how long a run waits for one probe of a model that is loaded.
-const probePatience = 10 * time.Second
+// It allows for a busy CPU: a probe that gives up leaves the silent faults unseen,
+// and so scored as the model's.
+const probePatience = 2 * time.Minute
 
 // stackBook is what a process knows of its candidates' stacks.
 type stackBook struct {
