@@ -15,6 +15,9 @@ import (
 type assembler struct {
 	started   time.Time
 	lastEvent time.Duration
+	// These are reused from one event to the next.
+	latest    chunk
+	lineSpace []byte
 
 	content                     strings.Builder
 	reasoning, reasoningContent strings.Builder
@@ -52,8 +55,8 @@ func (a *assembler) ended() bool {
 // add takes one event's data, and returns false if that is not whole JSON.
 func (a *assembler) add(data []byte, isError bool) bool {
 	a.lastEvent = time.Since(a.started)
-	var next chunk
-	err := json.Unmarshal(data, &next)
+	next := &a.latest
+	err := next.decode(data)
 	if isError || isSet(next.Error) || len(next.Choices) == 0 {
 		a.failure = parseServerError(data, isError)
 	}

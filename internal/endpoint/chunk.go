@@ -23,7 +23,7 @@ type choice struct {
 }
 
 type delta struct {
-	Content   chat.Content      `json:"content"`
+	Content   content           `json:"content"`
 	Refusal   string            `json:"refusal"`
 	ToolCalls []json.RawMessage `json:"tool_calls"`
 	chat.Thought

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"fairtrial/internal/chat"
@@ -25,6 +26,16 @@ const (
 
 var errTooLarge = errors.New("the reply is too large")
 
+// buffers are what reading one reply needs. Reusing them spares the collector
+// most of a run's garbage.
+type buffers struct {
+	reader bufio.Reader
+	line   [rawBytes / 2]byte
+	tail   [rawBytes + rawBytes/2]byte
+}
+
+var spareBuffers = sync.Pool{New: func() any { return new(buffers) }}
+
 // readResponse gives a response its outcome. Neither the status nor the content
 // type is trusted to say what the body holds.
 func readResponse(response *http.Response, started time.Time, read func(*chat.Exchange)) result {
@@ -34,9 +45,12 @@ func readResponse(response *http.Response, started time.Time, read func(*chat.Ex
 		outcome.E2E, outcome.Raw = milliseconds(time.Since(started)), string(body[:min(len(body), rawBytes)])
 		return outcome
 	}
-	body := &recordingReader{source: response.Body}
-	reply := assembler{started: started}
-	reply.consume(bufio.NewReader(body))
+	space := spareBuffers.Get().(*buffers)
+	defer spareBuffers.Put(space)
+	body := &recordingReader{source: response.Body, tail: space.tail[:0]}
+	space.reader.Reset(body)
+	reply := assembler{started: started, lineSpace: space.line[:0]}
+	reply.consume(&space.reader)
 	outcome := reply.result(read)
 	outcome.HTTPStatus = response.StatusCode
 	if !outcome.Outcome.Replied() {
@@ -111,7 +125,7 @@ type eventReader struct {
 
 func (a *assembler) consumeEvents(body io.Reader) {
 	lines := bufio.NewScanner(body)
-	lines.Buffer(nil, 2*MaxReplyBytes)
+	lines.Buffer(a.lineSpace, 2*MaxReplyBytes)
 	var event eventReader
 	for !a.ended() && lines.Scan() {
 		a.consumeLine(&event, lines.Bytes())

@@ -26,7 +26,7 @@ type Entry struct {
 func (f *File) EachEntry(visit func(Entry) error) error {
 	return f.each("SELECT candidate, task, repeat, earlier_tries, tally FROM episodes", nil, func(scan func(...any) error) error {
 		var entry Entry
-		if err := scan(&entry.Candidate, &entry.Task, &entry.Repeat, &entry.EarlierTries, asJSON(&entry.Tally)); err != nil {
+		if err := scan(&entry.Candidate, &entry.Task, &entry.Repeat, &entry.EarlierTries, asQuickJSON(&entry.Tally)); err != nil {
 			return err
 		}
 		return visit(entry)

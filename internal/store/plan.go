@@ -35,7 +35,7 @@ type TaskSummary struct {
 
 // Tasks lists every task. Ids count from 1, so task n is at index n-1.
 func (f *File) Tasks() ([]TaskSummary, error) {
-	columns := func(t *TaskSummary) []any { return []any{&t.ID, &t.Suite, &t.Name, asJSON(t)} }
+	columns := func(t *TaskSummary) []any { return []any{&t.ID, &t.Suite, &t.Name, asQuickJSON(t)} }
 	return all(f, columns, "SELECT id, suite, name, summary FROM tasks ORDER BY id")
 }
 

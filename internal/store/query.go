@@ -4,6 +4,8 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+
+	quickjson "github.com/segmentio/encoding/json"
 )
 
 // each calls visit for every row. Its scan function fills the given pointers.
@@ -56,14 +58,20 @@ func (f *File) cannotRead(err error) error {
 }
 
 // asJSON scans a column of JSON into target; null leaves it as it is.
-func asJSON(target any) sql.Scanner { return jsonColumn{target} }
+func asJSON(target any) sql.Scanner { return jsonColumn{target, json.Unmarshal} }
 
-type jsonColumn struct{ target any }
+// asQuickJSON is for the plain structs of which a report reads one for each episode or task.
+func asQuickJSON(target any) sql.Scanner { return jsonColumn{target, quickjson.Unmarshal} }
+
+type jsonColumn struct {
+	target any
+	decode func([]byte, any) error
+}
 
 func (c jsonColumn) Scan(column any) error {
 	text, ok := column.(string)
 	if !ok {
 		return nil
 	}
-	return json.Unmarshal([]byte(text), c.target)
+	return c.decode([]byte(text), c.target)
 }
