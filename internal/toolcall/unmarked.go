@@ -3,6 +3,7 @@ package toolcall
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"fairtrial/internal/chat"
 )
@@ -20,7 +21,7 @@ var (
 // unmarkedCalls reads calls to offered tools that have no markup around them.
 // When there are none, it moves the cursor only to pass over a JSON answer.
 func (s *textScanner) unmarkedCalls() ([]chat.Call, error) {
-	if s.pos < s.plainFrom || s.inBackticks() {
+	if s.pos < s.plainFrom || s.inBackticks() || !s.mayStartCall() {
 		return nil, nil
 	}
 	bracket := s.at("{") || s.at("[")
@@ -37,6 +38,22 @@ func (s *textScanner) unmarkedCalls() ([]chat.Call, error) {
 		s.plainFrom, s.pos = s.pos, start
 	}
 	return calls, err
+}
+
+// mayStartCall spares the patterns a bracket that no object or name follows.
+func (s *textScanner) mayStartCall() bool {
+	opening := s.text[s.pos]
+	if opening != '[' && opening != '{' {
+		return true
+	}
+	inside := strings.TrimLeft(s.text[s.pos+1:], blanks+"\f")
+	if inside == "" {
+		return false
+	}
+	if opening == '{' {
+		return strings.IndexByte(`"'n`, inside[0]) >= 0
+	}
+	return inside[0] == '{' || inside[0] == '_' || unicode.IsLetter(rune(inside[0]))
 }
 
 func (s *textScanner) unmarkedJSON() ([]chat.Call, error) {
