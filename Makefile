@@ -1,7 +1,8 @@
 # Go is all that build, install and test need.
 TESTFLAGS ?=
+FUZZTIME ?= 10s
 
-.PHONY: build install test lint demo
+.PHONY: build install test lint demo bench bin/bench soak fuzz dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/fairtrial ./cmd/fairtrial
@@ -18,3 +19,23 @@ lint:
 
 demo: build
 	scripts/demo.sh
+
+bin/bench:
+	CGO_ENABLED=0 go build -trimpath -o $@ ./bench
+
+bench: build bin/bench
+	bin/bench targets bin/fairtrial
+
+soak:
+	FAIRTRIAL_SOAK_EPISODES=20000 go test -count 1 -timeout 60m -v -run '^TestSoak' ./internal/cli
+
+# Go fuzzes one target at a time.
+fuzz:
+	grep -rEo --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' internal suites | while IFS=': ' read -r file _ target; do \
+		echo "$$target"; \
+		go test -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s "./$$(dirname "$$file")" || exit; \
+	done
+
+dist:
+	rm -rf dist
+	scripts/dist.sh dist

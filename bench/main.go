@@ -1,0 +1,37 @@
+//go:build unix
+
+// Command bench measures a fairtrial binary against the targets in
+// docs/performance.md. Its server is scripted: no figure here is about a model.
+//
+//	bench targets BINARY   print every target, met or missed
+//	bench with COMMAND...  measure another harness on the same workload
+//
+// The server and the bare client are this program too, in processes of their own.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+)
+
+func main() {
+	if err := dispatch(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func dispatch(args []string) error {
+	switch {
+	case len(args) == 1 && args[0] == "serve":
+		return serve()
+	case len(args) == 3 && args[0] == "bare":
+		return bareClient(args[1], args[2])
+	case len(args) == 2 && args[0] == "targets":
+		return withLab(func(l *lab) error { return l.measureTargets(args[1]) })
+	case len(args) > 1 && args[0] == "with":
+		return withLab(func(l *lab) error { return l.measureOther(args[1:]) })
+	}
+	return errors.New("usage: bench targets BINARY, or bench with COMMAND")
+}

@@ -1,0 +1,51 @@
+"""The benchmark's workload in Inspect AI. The argument is `streamed` or `whole`."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+from inspect_ai import Task, eval
+from inspect_ai.dataset import Sample
+from inspect_ai.model import ChatMessageUser
+from inspect_ai.scorer import includes
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+
+AT_ONCE = 64
+
+
+@solver
+def dialogue() -> Solver:
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        state = await generate(state)
+        for turn in state.metadata["later_turns"]:
+            state.messages.append(ChatMessageUser(content=turn))
+            state = await generate(state)
+        return state
+
+    return solve
+
+
+def sample(line: str) -> Sample:
+    task = json.loads(line)
+    first, *later = task["turns"]
+    target = task["checks"][0]["contains"]
+    return Sample(first, id=task["id"], target=target, metadata={"later_turns": later})
+
+
+def main() -> None:
+    lines = Path(os.environ["BENCH_SUITE"]).read_text().splitlines()
+    [log] = eval(
+        Task([sample(line) for line in lines], solver=dialogue(), scorer=includes()),
+        model="openai-api/bench/bench",
+        model_base_url=os.environ["BENCH_URL"],
+        model_args={"api_key": "unused", "stream": sys.argv[1] == "streamed"},
+        max_connections=AT_ONCE,
+        display="none",
+    )
+    if log.results is None or log.results.scores[0].metrics["accuracy"].value != 1:
+        sys.exit(f"not every dialogue passed: {log.error}")
+
+
+if __name__ == "__main__":
+    main()
