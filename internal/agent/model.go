@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,6 +50,8 @@ func (m *Model) Speak(ctx context.Context, heard []chat.Message) (chat.Turn, err
 		return chat.Turn{}, err
 	case exchange.ReasonedOnly():
 		return chat.Turn{}, &chat.EndError{End: chat.Finished, Reason: "the model stopped after reasoning, without an answer"}
+	case m.refusedOwnBlank(&exchange):
+		return chat.Turn{}, &chat.EndError{End: chat.Finished, Reason: "the model used up its tokens without an answer, and its server takes no blank turn"}
 	case !exchange.Outcome.Replied():
 		overflow := exchange.Outcome == chat.ContextOverflow
 		return chat.Turn{}, &chat.FaultError{Fault: chat.ServerFault, Reason: exchange.Failure(), Overflow: overflow}
@@ -65,6 +68,17 @@ func (m *Model) Speak(ctx context.Context, heard []chat.Message) (chat.Turn, err
 		m.history = append(m.history, entry{Message: chat.Message{Role: chat.User, Content: prompts.Fill("unreadable", exchange.Error)}})
 	}
 	return turn, nil
+}
+
+var blankMessage = regexp.MustCompile(`(?i)empty|blank|must have.*content`)
+
+// refusedOwnBlank reports a server that refuses the history because the model's last reply said nothing.
+func (m *Model) refusedOwnBlank(exchange *chat.Exchange) bool {
+	if exchange.Outcome != chat.Rejected || !blankMessage.MatchString(exchange.Error) {
+		return false
+	}
+	last := m.history[lastReply(m.history)]
+	return last.Role == chat.Assistant && strings.TrimSpace(last.Content) == "" && len(last.ToolCalls) == 0
 }
 
 // Close implements Agent.

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"fairtrial/internal/scripted"
@@ -77,4 +78,36 @@ func TestGradeReadsAnExportAndOtherTranscripts(t *testing.T) {
 
 	got := grade(2, "bad.db", `{"candidate":"x","task":"t0","messages":[]}`+"\n{\n"+`{"candidate":"x","task":"t00","messages":[{"role":"robot"}]}`)
 	wantText(t, got.stderr, `t.jsonl:1: the suite has no task "t0"`, "t.jsonl:2: write one JSON object", "t.jsonl:3: message 1: role")
+}
+
+func TestRegradeAsksAgainWhereAJudgeFailedAndCountsOnlyItsOwnSpend(t *testing.T) {
+	t.Parallel()
+	var mended atomic.Bool
+	server, d := scripted.Start(t, func(r *scripted.Request) scripted.Reply {
+		switch {
+		case r.Model == "m":
+			return scripted.Say("yes")
+		case mended.Load():
+			return verdict(true, 5)
+		}
+		return scripted.Fail(400, "not today")
+	}), newDesk(t)
+	config := d.write("c.yaml", `{endpoints: {lab: {url: %s}}, candidates: [{model: lab/m, price: {input: 0, output: 1000}}],
+judges: [{model: lab/j, price: {input: 0, output: 1}}]}`, server.BaseURL)
+	d.run(3, "run", d.write("s.yaml", numberedSuite(8, 1)), "-c", config, "--out", d.path("r.db"), "--max-cost", "0.035")
+	mended.Store(true)
+	got := d.run(3, "regrade", d.path("r.db"), "--out", d.path("again.db"), "--max-cost", "0.01")
+	want(t, "passed", d.report(d.path("again.db")).Results[0].Passed, 3)
+	wantText(t, got.stderr, "the regraded run was unfinished, and 5 of its episodes are missing")
+}
+
+func TestCompareSpansANewSystemPromptButRegradeDoesNot(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	before, _ := d.trial(0, "system: Old.\n"+numberedSuite(8, 1), failingBelow(t, 0))
+	after, _ := d.trial(0, "system: New.\n"+numberedSuite(8, 1), failingBelow(t, 8))
+	d.run(1, "compare", before, after)
+	for _, changed := range []string{"system: New.\n", "system: Old." + weatherTools} {
+		d.run(2, "regrade", before, d.write("changed.yaml", changed+numberedSuite(8, 1)), "--out", d.path("x.db"))
+	}
 }

@@ -79,7 +79,7 @@ func TestDryRunSendsNothing(t *testing.T) {
 	d := newDesk(t)
 	config := d.centConfig(&scripted.Server{BaseURL: server.URL})
 	got := d.run(0, "run", "dialogue", "-c", config, "--judge", "lab/j", "--repeats", "2", "--dry-run", "--out", d.path("r.db"))
-	wantText(t, got.stdout, "30 episodes", "agent m 120", "36000 $36.00", "judge j 30", "all 150 –")
+	wantText(t, got.stdout, "Episodes: 30", "agent m 120", "36000 $36.00", "judge j 30", "all 150 –")
 	d.run(2, "report", d.path("r.db"))
 }
 
@@ -100,7 +100,7 @@ func TestUntilDecidedStopsOnceThereIsALeader(t *testing.T) {
 			order += line.Task
 		}
 		want(t, fmt.Sprint("stopped early, after ", half), half <= 64, true)
-		d.run(0, "resume", path)
+		d.run(0, "resume", path, "--concurrency", "128")
 		want(t, "episodes after a resume", len(d.export(path)), len(lines))
 		orders = append(orders, order)
 	}

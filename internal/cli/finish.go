@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
+	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
 	"fairtrial/internal/report"
@@ -79,14 +79,31 @@ func stoppedBy(err error, path string) error {
 func applyGates(summary *report.Summary, path string) error {
 	gates := summary.Gates()
 	if len(gates.Incomplete) > 0 {
-		resume := "fairtrial resume " + shellWord(path)
-		if slices.ContainsFunc(summary.Results, func(r *report.Result) bool { return r.Unscored > 0 }) {
-			resume += " --retry-unscored"
-		}
-		return exit(exitIncomplete, "\nIncomplete: %s.\nTo go on: %s", strings.Join(gates.Incomplete, "; "), resume)
+		return exit(exitIncomplete, "\nIncomplete: %s.%s", strings.Join(gates.Incomplete, "; "), resumeHint(summary, path))
 	}
 	if len(gates.BelowMinimum) > 0 {
 		return exit(exitGateFailed, "\nGate failed: %s.", strings.Join(gates.BelowMinimum, "; "))
 	}
 	return nil
+}
+
+// resumeHint is empty where resuming could change nothing.
+func resumeHint(summary *report.Summary, path string) string {
+	pending, retriable := 0, 0
+	for _, r := range summary.Results {
+		if pending, retriable = pending+r.Pending, retriable+r.Unscored; summary.Plan.Given {
+			retriable -= r.Faults[chat.ServerFault] + r.Faults[chat.UserFault]
+		}
+	}
+	if pending+retriable == 0 {
+		return ""
+	}
+	hint := "\nTo go on: fairtrial resume " + shellWord(path)
+	if retriable > 0 {
+		hint += " --retry-unscored"
+	}
+	if pending > 0 && summary.Plan.MaxCost != nil {
+		hint += " --max-cost HIGHER_LIMIT"
+	}
+	return hint
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -37,7 +36,7 @@ func regradeCommand(env *Env) *cobra.Command {
 
 func (f *gradingFlags) regrade(trial *run.Trial, earlier *store.File, suiteNames []string, path string) error {
 	var stored config.Plan
-	notes, err := earlier.Notes()
+	notes, err := run.CarriedNotes(earlier)
 	if err = errors.Join(err, earlier.Plan(&stored)); err != nil {
 		return err
 	}
@@ -45,7 +44,9 @@ func (f *gradingFlags) regrade(trial *run.Trial, earlier *store.File, suiteNames
 	plan.Candidates, plan.Comparing, plan.Audit = stored.Candidates, stored.Comparing, stored.Audit
 	if len(plan.Judges) == 0 {
 		plan.Judges, plan.Endpoints = stored.Judges, stored.Endpoints
-	} else if stored.Endpoints != nil {
+	}
+	unchanged := plan.JudgesAsIn(&stored)
+	if stored.Endpoints != nil {
 		maps.Copy(stored.Endpoints, plan.Endpoints)
 		plan.Endpoints = stored.Endpoints
 	}
@@ -55,6 +56,5 @@ func (f *gradingFlags) regrade(trial *run.Trial, earlier *store.File, suiteNames
 	} else if trial.Suites, err = run.StoredSuites(earlier, trial.Problems); err != nil {
 		return err
 	}
-	ofCandidates := slices.DeleteFunc(notes, func(note store.Note) bool { return note.Kind != store.StackNote && note.Kind != store.AdjustmentNote })
-	return trial.CreateToGrade(path, run.StoredConversations(earlier, trial.Problems), ofCandidates)
+	return trial.CreateToGrade(path, run.StoredConversations(earlier, unchanged, trial.Problems), notes)
 }

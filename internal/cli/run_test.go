@@ -325,3 +325,20 @@ func TestValidateNamesFlawedTasks(t *testing.T) {
   - {id: lax, turns: [Go], checks: [{contains: Friday}], reference: Friday, stale: Friday and Monday}`))
 	wantText(t, got.stdout, "3 tasks: 2 winnable, 1 idle passes", "s/unwinnable: cannot be passed", "s/free: an agent that does nothing passes", "s/lax: stale answer 1 passes")
 }
+
+func TestWordsThatAnErrorQuotesDoNotClassifyIt(t *testing.T) {
+	t.Parallel()
+	server, d := scripted.Start(t, func(*scripted.Request) scripted.Reply {
+		return scripted.Reply{Status: 400, Body: `{"error":{"message":"Failed to call a function.","failed_generation":"You have insufficient balance."}}`}
+	}), newDesk(t)
+	path, _ := d.trial(3, numberedSuite(3, 1), server, "--concurrency", "1")
+	want(t, "rejected, and not stopped", d.report(path).Results[0].Outcomes[chat.Rejected], 3)
+}
+
+func TestARefusalOfTheModelsOwnBlankTurnIsTheModels(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	script := inOrder(scripted.Reply{Reasoning: "Hm", Finish: "length"}, scripted.Fail(400, "assistant messages must have non-empty content"))
+	path, _ := d.trial(0, numberedSuite(1, 2), scripted.Start(t, script))
+	want(t, "status", d.export(path)[0].Status, "failed")
+}

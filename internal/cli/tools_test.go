@@ -139,7 +139,7 @@ func TestCompactionKeepsTheTaskAndExamplesAreOptional(t *testing.T) {
 	want(t, "shorter", len(short.Body) < len(whole.Body)/2, true)
 	want(t, "examples", fmt.Sprint(strings.Contains(short.Body, "99"), strings.Contains(whole.Body, "99")), "true false")
 	want(t, "the transcript stays whole", len(d.export(d.path("r.db"))[0].Messages), 27)
-	wantText(t, got.stdout, "Episodes compacted 1 –")
+	wantText(t, got.stdout, "Episodes compacted 1 0")
 }
 
 func TestASimulatedUsersFailureIsNotTheAgents(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"fairtrial/internal/agent"
+	"fairtrial/internal/chat"
 	"fairtrial/internal/endpoint"
 	"fairtrial/internal/input"
 )
@@ -41,6 +42,8 @@ type Plan struct {
 	Given bool `json:"given,omitempty" input:"-"`
 	// KeyVariables name the keys of all configured endpoints, used or not, which no program may see.
 	KeyVariables []string `json:"key_variables,omitempty" input:"-"`
+	// SpentBefore is what given conversations had cost already, which MaxCost leaves out.
+	SpentBefore float64 `json:"spent_before,omitempty" input:"-"`
 	// Version is the fairtrial that started the run.
 	Version string `json:"version,omitempty" input:"-"`
 }
@@ -176,6 +179,20 @@ func (p *Plan) Helpers() []*Member {
 		helpers = append(helpers, p.User)
 	}
 	return helpers
+}
+
+// JudgesAsIn names the judges that are the same model, server and settings as in another plan.
+func (p *Plan) JudgesAsIn(other *Plan) (names []string) {
+	identity := func(plan *Plan, judge Member) string {
+		judge.Price = nil
+		return string(chat.JSON([]any{judge.Name, judge.ID, judge.Settings, judge.Serve, plan.Endpoints[judge.Endpoint].URL}))
+	}
+	for _, judge := range p.Judges {
+		if slices.ContainsFunc(other.Judges, func(earlier Member) bool { return identity(other, earlier) == identity(p, judge) }) {
+			names = append(names, judge.Name)
+		}
+	}
+	return names
 }
 
 // Members lists every model that the run asks.

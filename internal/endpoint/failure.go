@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"fairtrial/internal/chat"
+	"fairtrial/internal/jsonvalue"
 )
 
 // serverError is a server's complaint, out of whichever envelope it came in.
@@ -41,7 +42,7 @@ func parseServerError(body []byte, known bool) *serverError {
 	if !found && !known {
 		return nil
 	}
-	failure := &serverError{whole: string(body)}
+	failure := &serverError{whole: withoutEchoes(body)}
 	var fields errorEnvelope
 	_ = json.Unmarshal(inner, &fields) // what is no object is quoted as it is
 	for _, part := range []string{fields.Message, fields.Title, plainText(fields.Detail), plainText(fields.Metadata.Raw)} {
@@ -55,6 +56,33 @@ func parseServerError(body []byte, known bool) *serverError {
 		failure.code = code
 	}
 	return failure
+}
+
+// withoutEchoes leaves out the fields in which servers quote the request or the
+// model, whose words say nothing of the failure.
+func withoutEchoes(body []byte) string {
+	parsed, err := jsonvalue.Parse(string(body))
+	if err != nil {
+		return string(body)
+	}
+	dropEchoes(parsed)
+	return jsonvalue.Text(parsed)
+}
+
+func dropEchoes(value any) {
+	switch value := value.(type) {
+	case []any:
+		for _, element := range value {
+			dropEchoes(element)
+		}
+	case map[string]any:
+		for _, echo := range []string{"failed_generation", "input", "flagged_input", "messages", "choices"} {
+			delete(value, echo)
+		}
+		for _, member := range value {
+			dropEchoes(member)
+		}
+	}
 }
 
 func unwrapError(body []byte) (inner json.RawMessage, found bool) {

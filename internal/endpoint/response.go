@@ -147,7 +147,7 @@ func (a *assembler) consumeLine(event *eventReader, line []byte) {
 	case name == "event":
 		event.isError = string(value) == "error"
 	case name == "" || name == "id" || name == "retry": // comments and bookkeeping
-	case !a.sawChoice && !strings.HasPrefix("data", name):
+	case !a.sawChoice && !strings.HasPrefix("data", name): //nolint:gocritic // the line may be a data field that was cut short
 		a.nonsense = "the body is not a chat completion: " + chat.Excerpt(string(line), 200)
 	}
 }

@@ -41,7 +41,7 @@ func (m *Model) send(ctx context.Context, request *Request, fields Fields) resul
 
 	var outcome result
 	started := time.Now()
-	if response, err := m.Endpoint.Do(ctx, "chat/completions", body); err != nil {
+	if response, err := m.Endpoint.Do(ctx, "chat/completions", body); err != nil { //nolint:bodyclose // finish closes it
 		outcome = failedToSend(err, started)
 	} else {
 		outcome = readResponse(response, started, read)

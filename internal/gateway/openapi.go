@@ -3,7 +3,9 @@ package gateway
 import (
 	_ "embed"
 	"encoding/json"
+	"fmt"
 	"net/url"
+	"strings"
 
 	"fairtrial/internal/chat"
 )
@@ -19,8 +21,8 @@ type apiDocument struct {
 		Title   string `json:"title"`
 		Version string `json:"version"`
 	} `json:"info"`
-	Servers []apiServer        `json:"servers,omitempty"`
-	Paths   map[string]apiPath `json:"paths"`
+	Servers []apiServer     `json:"servers,omitempty"`
+	Paths   json.RawMessage `json:"paths"`
 }
 
 type apiServer struct {
@@ -48,16 +50,18 @@ type apiMedia struct {
 // OpenAPI describes the tools as FAIRTRIAL_API_URL serves them, in OpenAPI 3.1.
 // The server's address may be empty.
 func OpenAPI(title, server string, tools []chat.Tool) json.RawMessage {
-	document := apiDocument{OpenAPI: "3.1.0", Paths: map[string]apiPath{}}
+	document := apiDocument{OpenAPI: "3.1.0"}
 	document.Info.Title, document.Info.Version = title, "1"
 	if server != "" {
 		document.Servers = []apiServer{{server}}
 	}
+	var paths []string // in the order that a model is offered them, which a map would lose
 	for _, tool := range tools {
 		operation := apiOperation{ID: tool.Name, Description: tool.Description, Responses: toolResponses}
 		operation.Body.Required = true
 		operation.Body.Content = map[string]apiMedia{"application/json": {schemaOf(tool)}}
-		document.Paths["/"+url.PathEscape(tool.Name)] = apiPath{operation}
+		paths = append(paths, fmt.Sprintf("%s:%s", chat.JSON("/"+url.PathEscape(tool.Name)), chat.JSON(apiPath{operation})))
 	}
+	document.Paths = json.RawMessage("{" + strings.Join(paths, ",") + "}")
 	return chat.JSON(document)
 }

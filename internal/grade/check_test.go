@@ -47,6 +47,8 @@ func TestChecks(t *testing.T) {
 		{`contains: [4, 51, 1200]`, "Step 4. Pay $51.00 of $1,200", ""},
 		{`contains: [13500, 54000000, 20]`, "13\u202f500 batches, 54\u2009000\u2009000 rows, 20\u202fs", ""},
 		{`contains: [24, 300]`, "Hobby,24,300", ""},
+		{`contains: [101, 205, 1200]`, `{"ids":[101,205],"sum":"1,200"}`, ""},
+		{`{path: ids, absent: 205}`, `{"ids": [101, 205]}`, "expected no “205”"},
 		{`contains: cat`, "catering", "expected “cat”, found “catering”"},
 		{`{contains: cat, substring: true}`, "catering", ""},
 		{`contains: cursor`, "next_cursor", "expected"},

@@ -41,14 +41,28 @@ func (c *Check) textTests() (tests []test) {
 }
 
 // searchable is the folded text. JSON also counts with its escapes undone, so
-// that a word after \n or spelled with \u00e9 is found.
+// that a word after \n or spelled with \u00e9 is found, and its lists of numbers
+// are spaced, so that [101,205] is not read as one number.
 func (s *subject) searchable() string {
-	if strings.Contains(s.text, `\`) {
-		if value, err := s.asJSON(); err == nil {
-			return fold(s.text + "\n" + unescaped.Replace(jsonvalue.Text(value)))
-		}
+	if !strings.ContainsAny(s.text, `\[`) {
+		return fold(s.text)
 	}
-	return fold(s.text)
+	value, err := s.asJSON()
+	if _, isText := value.(string); err != nil || (isText && s.picked) {
+		return fold(s.text)
+	}
+	return fold(spaceLists(s.text) + "\n" + unescaped.Replace(spaceLists(jsonvalue.Text(value))))
+}
+
+var stringOrListComma = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|,\d`)
+
+func spaceLists(jsonText string) string {
+	return stringOrListComma.ReplaceAllStringFunc(jsonText, func(match string) string {
+		if digit, isComma := strings.CutPrefix(match, ","); isComma {
+			return ", " + digit
+		}
+		return match
+	})
 }
 
 var unescaped = strings.NewReplacer(`\\`, `\`, `\n`, " ", `\r`, " ", `\t`, " ", `\"`, `"`)

@@ -54,6 +54,8 @@ func duration(milliseconds float64) string {
 		return fmt.Sprintf("%.1f ms", milliseconds)
 	case milliseconds < 1000:
 		return fmt.Sprintf("%.0f ms", milliseconds)
+	case milliseconds >= 100_000:
+		return fmt.Sprintf("%.0f s", milliseconds/1000)
 	}
 	return fmt.Sprintf("%.1f s", milliseconds/1000)
 }

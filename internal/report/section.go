@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"fairtrial/internal/terminal"
@@ -69,6 +70,13 @@ func (t *sideBySide) row(label string, cell func(*Result) string) {
 	}
 	if slices.ContainsFunc(row[1:], func(text string) bool { return text != dash }) {
 		t.rows = append(t.rows, row)
+	}
+}
+
+// countRow adds a row of counts, unless all are zero.
+func (t *sideBySide) countRow(label string, count func(*Result) int) {
+	if slices.ContainsFunc(t.results, func(r *Result) bool { return count(r) > 0 }) {
+		t.row(label, func(r *Result) string { return strconv.Itoa(count(r)) })
 	}
 }
 

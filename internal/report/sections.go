@@ -83,7 +83,7 @@ func countCell(count int) string {
 func countRows[K ~string](t *sideBySide, label string, of func(*Result) map[K]int, fine ...K) {
 	for _, key := range keysOf(t.results, of) {
 		if !slices.Contains(fine, key) {
-			t.row(fmt.Sprintf(label, key), func(r *Result) string { return countCell(of(r)[key]) })
+			t.countRow(fmt.Sprintf(label, key), func(r *Result) int { return of(r)[key] })
 		}
 	}
 }
@@ -94,8 +94,8 @@ func failureSection(results []*Result) []Section {
 	countRows(t, "Ended by %s", func(r *Result) map[chat.End]int { return r.Ends }, chat.Finished, chat.Faulted)
 	countRows(t, "Unscored, fault %s", func(r *Result) map[chat.Fault]int { return r.Faults })
 	countRows(t, "Replies: %s", func(r *Result) map[chat.Outcome]int { return r.Outcomes }, chat.Answered, chat.Called)
-	t.row("Episodes rescued", func(r *Result) string { return countCell(r.Rescued) })
-	t.row("Episodes compacted", func(r *Result) string { return countCell(r.Compacted) })
+	t.countRow("Episodes rescued", func(r *Result) int { return r.Rescued })
+	t.countRow("Episodes compacted", func(r *Result) int { return r.Compacted })
 	t.row("Failures where the simulated user strayed", func(r *Result) string {
 		return known(r.Audit, func(a Audit) string { return fmt.Sprintf("%d of %d", a.Strayed, a.Audited) })
 	})

@@ -47,7 +47,7 @@ func judgeSection(results []*Result) []Section {
 				return dash
 			})
 		}
-		t.row(judge+": no usable verdict", func(r *Result) string { return countCell(verdictsOf(r, judge).Faults) })
+		t.countRow(judge+": no usable verdict", func(r *Result) int { return verdictsOf(r, judge).Faults })
 	}
 	return t.section("Judges: completion, and mean scores from 1 to 5")
 }

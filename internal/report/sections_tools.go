@@ -13,8 +13,10 @@ import (
 func (s *Summary) toolSections(results []*Result) []Section {
 	whole := func(r *Result) *Tag { return &Tag{ValidCallRate: r.ValidCallRate, ToolUse: r.ToolUse} }
 	sections := toolTable(results, whole).section("Tool use", s.singleShotNote(results)...)
-	for _, level := range levelsOf(results[0]) {
-		sections = append(sections, toolTable(results, func(r *Result) *Tag { return r.tag(level) }).section("Tool use, "+level)...)
+	if levels := levelsOf(results[0]); len(levels) > 1 {
+		for _, level := range levels {
+			sections = append(sections, toolTable(results, func(r *Result) *Tag { return r.tag(level) }).section("Tool use, "+level)...)
+		}
 	}
 	return append(sections, s.loopGainSection(results)...)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"fairtrial/internal/chat"
 	"fairtrial/internal/store"
 )
 
@@ -17,6 +18,8 @@ func (s *Summary) warnings() []string {
 		switch note.Kind {
 		case store.WarningNote, store.StopNote:
 			warnings = append(warnings, note.Text)
+		case store.UnfinishedNote:
+			warnings = append(warnings, "Incomplete: "+note.Text+".")
 		case store.HaltNote:
 			if s.measured(note.Subject) {
 				warnings = append(warnings, fmt.Sprintf("Stopped %s: %s", note.Subject, note.Text))
@@ -53,6 +56,9 @@ func (s *Summary) warningsOf(r *Result) (warnings []string) {
 	case r.Unscored > 0:
 		add(": %d of %d episodes unscored. Commonest cause: %s", r.Unscored, r.Episodes, r.cause)
 	}
+	if crashes := r.Ends[chat.Crashed]; crashes > 0 {
+		add(": the program crashed in %s; `fairtrial show RUN --failed` has its log.", plural(crashes, "episode"))
+	}
 	if r.Pending > 0 && s.Decided == "" {
 		add(": %s still to run.", plural(r.Pending, "episode"))
 	}
@@ -78,6 +84,7 @@ type Gates struct {
 
 // Gates applies --max-unscored and --min-pass to each result.
 func (s *Summary) Gates() (gates Gates) {
+	gates.Incomplete = s.notesOf(store.UnfinishedNote, "")
 	pending := 0
 	for _, r := range s.Results {
 		who := fmt.Sprintf("%s on %s", r.Candidate, r.Suite)

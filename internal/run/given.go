@@ -2,12 +2,14 @@ package run
 
 import (
 	"cmp"
+	"fmt"
 	"iter"
 	"slices"
 
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
 	"fairtrial/internal/episode"
+	"fairtrial/internal/grade"
 	"fairtrial/internal/input"
 	"fairtrial/internal/store"
 	"fairtrial/internal/suite"
@@ -84,6 +86,9 @@ func (g *gathering) add(draft *store.Draft, given *Given) {
 	key := store.Key{Candidate: given.Candidate, Task: task.id, Repeat: task.repeats[given.Candidate]}
 	task.repeats[given.Candidate]++
 	g.Plan.Repeats = max(g.Plan.Repeats, key.Repeat+1)
+	for _, exchange := range given.Exchanges {
+		g.Plan.SpentBefore += *cmp.Or(exchange.CostUSD, new(0.0))
+	}
 	draft.PlanGrading(key, given.Conversation, given.Exchanges)
 }
 
@@ -130,21 +135,48 @@ func StoredSuites(file *store.File, problems *input.Problems) (suites []suite.Su
 	return suites, err
 }
 
-// StoredConversations gives a run's finished episodes, without their grades.
-func StoredConversations(file *store.File, problems *input.Problems) iter.Seq[Given] {
+// StoredConversations gives a run's finished episodes, without their grades. A
+// judge's exchanges come along, to be replayed, if it is among the unchanged
+// ones and gave a verdict.
+func StoredConversations(file *store.File, unchanged []string, problems *input.Problems) iter.Seq[Given] {
 	return func(yield func(Given) bool) {
-		tasks, err := file.Tasks()
-		if err == nil {
-			wanted := true
-			err = file.EachEpisode(func(*store.Episode) bool { return wanted }, func(e *store.Episode) error {
-				wanted = yield(Given{file.Path, e.Candidate, e.Suite, e.TaskName, tasks[e.Task-1].Digest, ungraded(e.Conversation), e.Exchanges})
-				return nil
+		wanted := true
+		err := file.EachEpisode(func(*store.Episode) bool { return wanted }, func(e *store.Episode) error {
+			task, err := file.Task(e.Task)
+			if err != nil {
+				return err
+			}
+			exchanges := slices.DeleteFunc(e.Exchanges, func(exchange chat.Exchange) bool {
+				failed := e.Fault == chat.JudgeFault || slices.ContainsFunc(e.JudgeFaults, func(f grade.JudgeFault) bool { return f.Judge == exchange.By })
+				return exchange.Seat == chat.JudgeSeat && (failed || !slices.Contains(unchanged, exchange.By))
 			})
-		}
+			wanted = yield(Given{file.Path, e.Candidate, e.Suite, e.TaskName, task.Digest(), ungraded(e.Conversation), exchanges})
+			return nil
+		})
 		if err != nil {
 			problems.AddError(file.Path, err)
 		}
 	}
+}
+
+// CarriedNotes lists what a regraded run must still say of the run that it came from.
+func CarriedNotes(file *store.File) ([]store.Note, error) {
+	notes, err := file.Notes()
+	if err != nil {
+		return nil, err
+	}
+	pending := 0
+	err = file.EachEntry(func(entry store.Entry) error {
+		if entry.Tally == nil {
+			pending++
+		}
+		return nil
+	})
+	if pending > 0 && !slices.ContainsFunc(notes, func(note store.Note) bool { return note.Kind == store.DecidedNote }) {
+		notes = append(notes, store.Note{Kind: store.UnfinishedNote, Text: fmt.Sprintf("the regraded run was unfinished, and %d of its episodes are missing here", pending)})
+	}
+	carried := []store.NoteKind{store.StackNote, store.AdjustmentNote, store.UnfinishedNote}
+	return slices.DeleteFunc(notes, func(note store.Note) bool { return !slices.Contains(carried, note.Kind) }), err
 }
 
 // ungraded takes back a fault that arose in grading, after a sound conversation.

@@ -17,7 +17,7 @@ type Needs struct {
 
 // Add notes what a task needs, and adds a problem where the plan or the machine lacks it.
 func (n *Needs) Add(task *suite.Task, plan *config.Plan, getenv func(string) string, problems *input.Problems) {
-	place := cmp.Or(task.Place, "task "+task.ID)
+	place := cmp.Or(task.Place, "the suite")
 	hasJudges := len(plan.Judges) > 0
 	n.Judges = n.Judges || task.WantsPanel() || task.NeedsJudge() || (plan.Audit && task.User != nil)
 	n.User = n.User || task.User != nil

@@ -60,29 +60,34 @@ func (r *runner) runUntilDecided(ctx context.Context) error {
 			pendingOf[key.Task] = append(pendingOf[key.Task], key)
 		}
 	}
-	seen := 0
-	for round := range slices.Chunk(r.race.order, r.roundSize()) {
-		work := map[string][]store.Key{}
-		for _, task := range round {
-			for _, key := range pendingOf[task] {
-				work[key.Candidate] = append(work[key.Candidate], key)
+	for i, task := range r.race.order {
+		if len(pendingOf[task]) > 0 {
+			if err := r.runTasks(ctx, r.race.order[i:min(i+r.roundSize(), len(r.race.order))], pendingOf); err != nil {
+				return err
 			}
 		}
-		if err := r.runRound(ctx, work); err != nil {
-			return err
-		}
-		if slices.ContainsFunc(r.plan.Candidates, func(c config.Candidate) bool { return r.isHalted(c.Name) }) {
-			return &Stop{"No leader can be established while a candidate is stopped."}
-		}
-		for _, task := range round {
-			seen++
-			test.Observe(r.race.scores[task])
-			if leader, decided := test.Leader(); decided {
-				return r.declare(r.plan.Candidates[leader].Name, seen)
-			}
+		test.Observe(r.race.scores[task])
+		if leader, decided := test.Leader(); decided {
+			return r.declare(r.plan.Candidates[leader].Name, i+1)
 		}
 	}
 	return nil
+}
+
+// runTasks runs the tasks' pending episodes as one round, and strikes them off.
+func (r *runner) runTasks(ctx context.Context, tasks []int, pendingOf map[int][]store.Key) error {
+	work := map[string][]store.Key{}
+	for _, task := range tasks {
+		for _, key := range pendingOf[task] {
+			work[key.Candidate] = append(work[key.Candidate], key)
+		}
+		delete(pendingOf, task)
+	}
+	err := r.runRound(ctx, work)
+	if err == nil && slices.ContainsFunc(r.plan.Candidates, func(c config.Candidate) bool { return r.isHalted(c.Name) }) {
+		return &Stop{"No leader can be established while a candidate is stopped."}
+	}
+	return err
 }
 
 func (r *runner) declare(leader string, seen int) error {

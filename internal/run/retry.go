@@ -19,7 +19,11 @@ func ReopenUnscored(file *store.File, plan *config.Plan) error {
 		return nil
 	})
 	for key, fault := range faults {
-		if plan.Given { // only the grading can be done again
+		switch {
+		case !plan.Given:
+		case fault == chat.ServerFault || fault == chat.UserFault: // only the grading can be done again
+			continue
+		default:
 			fault = chat.JudgeFault
 		}
 		stored, readErr := file.Exchanges(key)

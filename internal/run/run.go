@@ -110,7 +110,7 @@ func (r *runner) load() error {
 	if err != nil {
 		return err
 	}
-	spent := 0.0
+	spent := -r.plan.SpentBefore
 	for _, spend := range spending {
 		spent += spend.USD
 	}

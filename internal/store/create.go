@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -44,6 +45,12 @@ func Create(path string, fill func(*Draft) error) (err error) {
 	}
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s was just made by another process", path)
+	}
+	// SQLite would apply the log of an earlier, deleted run of this name to the new file.
+	for _, suffix := range []string{"-wal", "-shm", "-journal"} {
+		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
 	return os.Rename(partial, path)
 }
@@ -97,7 +104,7 @@ func (d *Draft) AddSuite(info suite.Info) {
 // AddTask stores a task and returns its id.
 func (d *Draft) AddTask(suiteName string, task *suite.Task) int {
 	d.tasks++
-	summary := TaskSummary{Tags: task.Tags, Digest: task.Digest(), NeedsLoop: task.NeedsLoop, IdlePasses: task.IdlePasses, HasTools: task.HasTools()}
+	summary := TaskSummary{Tags: task.Tags, Digest: task.Question(), NeedsLoop: task.NeedsLoop, IdlePasses: task.IdlePasses, HasTools: task.HasTools()}
 	d.apply(do("INSERT INTO tasks VALUES (?, ?, ?, ?, ?)", d.tasks, suiteName, task.ID, text(summary), text(task)))
 	return d.tasks
 }

@@ -45,9 +45,11 @@ func finishChanges(key Key, record *episode.Record, tally *episode.Tally) []chan
 }
 
 // Reopen makes a finished episode pending again, keeping its record as an
-// earlier try. The listed exchanges will not be replayed.
+// earlier try. The listed exchanges will not be replayed, and a decision that
+// stopped the run must be reached anew.
 func (f *File) Reopen(key Key, failed []int64) error {
-	return f.write(append(supersede(failed), do("UPDATE episodes SET tally = NULL, earlier_tries = earlier_tries + 1 WHERE "+byKey, key.values()...))...)
+	undecide := do("DELETE FROM notes WHERE kind = ?", string(DecidedNote))
+	return f.write(append(supersede(failed), undecide, do("UPDATE episodes SET tally = NULL, earlier_tries = earlier_tries + 1 WHERE "+byKey, key.values()...))...)
 }
 
 // Given reads a conversation that was made elsewhere.

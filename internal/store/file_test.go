@@ -1,8 +1,10 @@
 package store
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +26,7 @@ func created(t *testing.T) string {
 
 func withNextFormat(t *testing.T, migration string) {
 	released := migrations
-	migrations = append(released[:len(released):len(released)], migration)
+	migrations = slices.Concat(released, []string{migration})
 	t.Cleanup(func() { migrations = released })
 }
 
@@ -70,5 +72,26 @@ func TestAFailedMigrationChangesNothing(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(filepath.Dir(path)); len(left) != 1 {
 		t.Errorf("a closed run is not one file: %v", left)
+	}
+}
+
+func TestANewRunIgnoresTheLogOfADeletedOne(t *testing.T) {
+	path := created(t)
+	old, err := OpenToWrite(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	noted := old.AddNote(Note{Kind: WarningNote, Text: "from the old run"})
+	log, read := os.ReadFile(path + "-wal")
+	if err := errors.Join(noted, read, old.Close(), os.Remove(path), os.WriteFile(path+"-wal", log, 0o600), Create(path, func(*Draft) error { return nil })); err != nil {
+		t.Fatal(err)
+	}
+	file, err := Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if notes, err := file.Notes(); err != nil || len(notes) > 0 {
+		t.Errorf("got %v, %v", notes, err)
 	}
 }

@@ -20,6 +20,8 @@ const (
 	StopNote NoteKind = "stop"
 	// DecidedNote says that the run stopped because its result was decided.
 	DecidedNote NoteKind = "decided"
+	// UnfinishedNote says that the run whose episodes were regraded had more to run.
+	UnfinishedNote NoteKind = "unfinished"
 	// WarningNote is something that a reader of the scores must know.
 	WarningNote NoteKind = "warning"
 	// StackNote is a candidate's stack as JSON. There is another for each change.

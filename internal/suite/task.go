@@ -198,17 +198,24 @@ func (t *Task) NeededTools() (names []string) {
 	return names
 }
 
-// Digest identifies what a candidate is asked, leaving out how it is graded, so
-// that two runs can tell whether they put the same question.
-func (t *Task) Digest() string {
-	digest := sha256.New()
+// Question identifies what the user asks. Two runs can be compared on it, even
+// if the system prompt or the tools have changed in between.
+func (t *Task) Question() string {
+	var says []string
 	for _, turn := range t.Turns {
-		digest.Write(chat.JSON(turn.Say))
+		says = append(says, turn.Say)
 	}
-	for _, part := range []any{t.System, t.History, t.User, t.Files} {
-		digest.Write(chat.JSON(part))
-	}
-	return hex.EncodeToString(digest.Sum(nil)[:8])
+	return digestOf(says, t.History, t.User, t.Files)
+}
+
+// Digest identifies all that a candidate is given, leaving out how it is graded.
+func (t *Task) Digest() string {
+	return digestOf(t.Question(), t.System, t.Tools.Tools(chat.AgentSeat))
+}
+
+func digestOf(parts ...any) string {
+	digest := sha256.Sum256(chat.JSON(parts))
+	return hex.EncodeToString(digest[:8])
 }
 
 // NeedsWorld reports whether a check looks at the world as the episode left it.

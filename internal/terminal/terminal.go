@@ -66,7 +66,7 @@ func takeLine(text string, width int) (line, rest string) {
 			cut := cmp.Or(space, mark, end)
 			return text[:cut], strings.TrimLeft(text[cut:], " ")
 		}
-		if end += len(cluster); strings.Contains("/+-:_", cluster) {
+		if end += len(cluster); strings.ContainsAny(cluster, "/+-:_") {
 			mark = end
 		}
 	}

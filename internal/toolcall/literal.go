@@ -14,7 +14,7 @@ const maxLiteralDepth = 32
 
 var (
 	literalNumber = anchored(`([+-]?)(\d[\d_]*)?(\.\d*)?([eE][+-]?\d+)?`)
-	literalWord   = anchored(`(?:[Tt]rue|[Ff]alse|None|null)\b`)
+	literalWord   = anchored(`(?:True|true|False|false|None|null)\b`)
 	stringOpening = anchored(`([rR]?)("""|'''|"|')`)
 	surrogatePair = anchored(`\\u([dD][89abAB][[:xdigit:]]{2})\\u([dD][c-fC-F][[:xdigit:]]{2})`)
 	gemmaKey      = anchored(`([\pL\w$][\pL\w.\-]*)\s*:`)
