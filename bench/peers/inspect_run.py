@@ -1,5 +1,8 @@
 """The benchmark's workload in Inspect AI. The argument is `streamed` or `whole`."""
 
+# CI checks this file without Inspect installed.
+# mypy: disable-error-code="import-not-found,untyped-decorator"
+
 import json
 import os
 import sys

@@ -3,7 +3,7 @@ package doctor
 import (
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"fairtrial/internal/agent"
 	"fairtrial/internal/chat"
