@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"fairtrial/internal/build/record"
 	"fairtrial/internal/config"
 	"fairtrial/internal/report"
 	"fairtrial/internal/stats"
+	"fairtrial/internal/store/record"
 )
 
 func TestOverviewOfBuildsLeadsWithTheScore(t *testing.T) {
