@@ -94,7 +94,7 @@ func TestRegradeAsksAgainWhereAJudgeFailedAndCountsOnlyItsOwnSpend(t *testing.T)
 	}), newDesk(t)
 	config := d.write("c.yaml", `{endpoints: {lab: {url: %s}}, candidates: [{model: lab/m, price: {input: 0, output: 1000}}],
 judges: [{model: lab/j, price: {input: 0, output: 1}}]}`, server.BaseURL)
-	d.run(3, "run", d.write("s.yaml", numberedSuite(8, 1)), "-c", config, "--out", d.path("r.db"), "--max-cost", "0.035")
+	d.run(3, "run", d.write("s.yaml", numberedSuite(8, 1)), "-c", config, "--out", d.path("r.db"), "--max-cost", "0.065") // three cents go on the warm-up and probes
 	mended.Store(true)
 	got := d.run(3, "regrade", d.path("r.db"), "--out", d.path("again.db"), "--max-cost", "0.01")
 	want(t, "passed", d.report(d.path("again.db")).Results[0].Passed, 3)
