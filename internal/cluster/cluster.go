@@ -115,13 +115,13 @@ func (t *Temporal) End(ctx context.Context, session string) error {
 
 // State implements run.Cluster.
 func (t *Temporal) State(ctx context.Context, session string) (run.SessionState, error) {
-	described, err := t.client.DescribeWorkflowExecution(ctx, session, "")
+	described, err := t.client.DescribeWorkflow(ctx, session, "")
 	switch {
 	case err != nil:
 		return run.SessionOver, unlessGone(err)
-	case described.GetWorkflowExecutionInfo().GetStatus() != enums.WORKFLOW_EXECUTION_STATUS_RUNNING:
+	case described.RawResponse.GetWorkflowExecutionInfo().GetStatus() != enums.WORKFLOW_EXECUTION_STATUS_RUNNING:
 		return run.SessionOver, nil
-	case described.GetWorkflowExtendedInfo().GetCancelRequested():
+	case described.RawResponse.GetWorkflowExtendedInfo().GetCancelRequested():
 		return run.SessionEnding, nil
 	}
 	return run.SessionRunning, nil
@@ -138,11 +138,11 @@ func (t *Temporal) Await(ctx context.Context, ticket string) error {
 
 // Withdraw implements run.Cluster.
 func (t *Temporal) Withdraw(ctx context.Context, ticket string) error {
-	described, err := t.client.DescribeWorkflowExecution(ctx, ticket, "")
+	described, err := t.client.DescribeWorkflow(ctx, ticket, "")
 	if err != nil {
 		return unlessGone(err)
 	}
-	for _, activity := range described.GetPendingActivities() {
+	for _, activity := range described.RawResponse.GetPendingActivities() {
 		if activity.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED {
 			return nil
 		}

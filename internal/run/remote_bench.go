@@ -81,7 +81,7 @@ func (b *bench) seat(ctx context.Context, r *runner, candidate *config.Candidate
 				return err
 			}
 			entered, err := r.enter(ctx, candidate)
-			defer entered.leave()
+			defer entered.leave() //nolint:errcheck // a halt has reached the episodes that met it
 			if err == nil {
 				seated <- entered
 				<-cleared
