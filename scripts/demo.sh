@@ -68,7 +68,7 @@ for size in "${sizes[@]}"; do
   fi
 done
 
-say "Running four dialogues on each model; this takes a few minutes on a CPU"
+say "Running three dialogues on each model; this takes a few minutes on a CPU"
 bin/fairtrial run dialogue -c "examples/demo/$server.yaml" \
-  --task webhooks --task support-triage --task workshop-plan --task invoice-extraction "$@"
+  --task webhooks --task support-triage --task workshop-plan "$@"
 say "Models this small fail most dialogues. Read why with: bin/fairtrial show RUN_FILE"
