@@ -3,7 +3,7 @@
 # only loopback and with a cleared environment. Linux only; see docs/performance.md.
 #
 #   run.sh inspect VENV streamed|whole
-#   run.sh promptfoo NPM_PREFIX
+#   run.sh promptfoo NPM_PREFIX built-in|custom
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 bench=$here/../../bin/bench
@@ -13,7 +13,7 @@ case "${1-} $#" in
 "inspect 3")
   peer=("$(realpath "$2")/bin/python" "$here/inspect_run.py" "$3")
   ;;
-"promptfoo 2")
+"promptfoo 3")
   modules=$(realpath "$2")/node_modules
   # promptfoo reports that telemetry is off, by telemetry. Take that call out of this copy.
   find "$modules/promptfoo/dist/src" -maxdepth 1 -name '*js' \
@@ -23,11 +23,11 @@ case "${1-} $#" in
     exit 1
   fi
   peer=(env PROMPTFOO_DISABLE_TELEMETRY=1 PROMPTFOO_DISABLE_UPDATE=1 PROMPTFOO_DISABLE_SHARING=1 PROMPTFOO_DISABLE_REMOTE_GENERATION=1
-    "$(command -v node)" "$modules/.bin/promptfoo" eval --config "$here/promptfooconfig.mjs"
+    "$(command -v node)" "$modules/.bin/promptfoo" eval --config "$here/promptfoo-$3.mjs"
     --max-concurrency 64 --no-cache --no-table --no-progress-bar)
   ;;
 *)
-  echo "usage: $0 inspect VENV streamed|whole, or $0 promptfoo NPM_PREFIX" >&2
+  echo "usage: $0 inspect VENV streamed|whole, or $0 promptfoo NPM_PREFIX built-in|custom" >&2
   exit 2
   ;;
 esac

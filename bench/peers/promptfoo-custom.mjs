@@ -1,4 +1,4 @@
-// The benchmark's workload in promptfoo: one test for each dialogue.
+// The benchmark's workload in promptfoo, with a provider of our own: one test for each dialogue.
 import { readFileSync } from "node:fs";
 
 const lines = readFileSync(process.env.BENCH_SUITE, "utf8").trim().split("\n");
