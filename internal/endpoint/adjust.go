@@ -1,10 +1,10 @@
 package endpoint
 
 import (
-	"regexp"
 	"strings"
 
 	"fairtrial/internal/chat"
+	"fairtrial/internal/memo"
 )
 
 const renamedTokenLimit = "renamed max_tokens to max_completion_tokens"
@@ -12,10 +12,10 @@ const renamedTokenLimit = "renamed max_tokens to max_completion_tokens"
 func dropped(name string) string { return "dropped " + name }
 
 var (
-	refusesParameter = regexp.MustCompile(`(?i)unsupported|support|invalid|unknown|unrecogni[sz]ed|unexpected|not (permitted|allowed)|can ?not|must be|too large|deprecated|unavailable`)
-	offersNewName    = regexp.MustCompile(`(?i)(use|try) .?max_completion_tokens|max_completion_tokens.? instead`)
+	refusesParameter = memo.Regexp(`(?i)unsupported|support|invalid|unknown|unrecogni[sz]ed|unexpected|not (permitted|allowed)|can ?not|must be|too large|deprecated|unavailable`)
+	offersNewName    = memo.Regexp(`(?i)(use|try) .?max_completion_tokens|max_completion_tokens.? instead`)
 	// A validation error may quote the whole request, which names every field.
-	quotesRequest = regexp.MustCompile(`["']role\\?["']`)
+	quotesRequest = memo.Regexp(`["']role\\?["']`)
 	// Servers call some fields by the name of a part.
 	otherNames = map[string]string{"response_format": "json_schema", "stream_options": "include_usage"}
 )

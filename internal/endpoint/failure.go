@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"fairtrial/internal/chat"
 	"fairtrial/internal/jsonvalue"
+	"fairtrial/internal/memo"
 )
 
 // serverError is a server's complaint, out of whichever envelope it came in.
@@ -109,8 +109,8 @@ func plainText(value json.RawMessage) string {
 	return strings.TrimSpace(text)
 }
 
-func anyOf(patterns ...string) *regexp.Regexp {
-	return regexp.MustCompile("(?i)" + strings.Join(patterns, "|"))
+func anyOf(patterns ...string) memo.Pattern {
+	return memo.Regexp("(?i)" + strings.Join(patterns, "|"))
 }
 
 // What servers say, where the status alone misleads.
@@ -158,7 +158,7 @@ func (e *serverError) classify(outcome *result, status int) {
 }
 
 func (e *serverError) outcome(status int) chat.Outcome {
-	says := func(pattern *regexp.Regexp) bool { return pattern.MatchString(e.whole) }
+	says := func(pattern memo.Pattern) bool { return pattern.MatchString(e.whole) }
 	switch {
 	case says(parserFailure): // first, because it quotes the model, which may say anything
 		return chat.ServerError

@@ -3,11 +3,11 @@ package endpoint
 import (
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 	"time"
 
 	"fairtrial/internal/chat"
+	"fairtrial/internal/memo"
 )
 
 // Halt says why a model is asked nothing more, and what the user can do.
@@ -54,8 +54,8 @@ func (m *Model) considerHalt(result *result) {
 }
 
 var (
-	unknownModel = regexp.MustCompile(`(?i)model.{0,200}(not found|does not exist)|no models loaded|not a valid model|(unknown|invalid) model|model_not_found`)
-	versioned    = regexp.MustCompile(`/v\d`)
+	unknownModel = memo.Regexp(`(?i)model.{0,200}(not found|does not exist)|no models loaded|not a valid model|(unknown|invalid) model|model_not_found`)
+	versioned    = memo.Regexp(`/v\d`)
 )
 
 // Advice says what to do about a failure that no request can get past. It is

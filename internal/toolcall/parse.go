@@ -3,10 +3,10 @@
 package toolcall
 
 import (
-	"regexp"
 	"strings"
 
 	"fairtrial/internal/chat"
+	"fairtrial/internal/memo"
 )
 
 // Parsed is what the text of a reply holds.
@@ -136,13 +136,13 @@ type cursor struct {
 
 const blanks = " \t\r\n"
 
-func anchored(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
+func anchored(pattern string) memo.Pattern { return memo.Regexp(`^(?:` + pattern + `)`) }
 
 func (c *cursor) rest() string { return c.text[c.pos:] }
 
 func (c *cursor) at(prefix string) bool { return strings.HasPrefix(c.rest(), prefix) }
 
-func (c *cursor) sees(pattern *regexp.Regexp) bool { return pattern.MatchString(c.rest()) }
+func (c *cursor) sees(pattern memo.Pattern) bool { return pattern.MatchString(c.rest()) }
 
 func (c *cursor) skipBlanks() { c.pos = len(c.text) - len(strings.TrimLeft(c.rest(), blanks)) }
 
@@ -157,7 +157,7 @@ func (c *cursor) take(token string) bool {
 }
 
 // match moves past an anchored pattern and returns its groups, or nil.
-func (c *cursor) match(pattern *regexp.Regexp) []string {
+func (c *cursor) match(pattern memo.Pattern) []string {
 	groups := pattern.FindStringSubmatch(c.rest())
 	if groups != nil {
 		c.pos += len(groups[0])

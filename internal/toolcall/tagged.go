@@ -3,28 +3,28 @@ package toolcall
 import (
 	"encoding/json"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
 	"fairtrial/internal/chat"
+	"fairtrial/internal/memo"
 )
 
 // argumentTags is one family's way to write each argument between tags.
 type argumentTags struct {
-	opening *regexp.Regexp // groups: the key, and whether the value is declared a string
+	opening memo.Pattern // groups: the key, and whether the value is declared a string
 	// closing matches a closing tag only where the call's structure goes on after
 	// it, so that a value may hold text like the tag. Its group is the tag.
-	closing *regexp.Regexp
-	anyTag  *regexp.Regexp
+	closing memo.Pattern
+	anyTag  memo.Pattern
 	padded  bool // a newline on each side of a value is layout
 }
 
 func newArgumentTags(opening, closing, following string, padded bool) argumentTags {
 	return argumentTags{
 		opening: anchored(opening),
-		closing: regexp.MustCompile(`(` + closing + `)\s*(?:` + following + `|$)`),
-		anyTag:  regexp.MustCompile(closing + `|` + following),
+		closing: memo.Regexp(`(` + closing + `)\s*(?:` + following + `|$)`),
+		anyTag:  memo.Regexp(closing + `|` + following),
 		padded:  padded,
 	}
 }
@@ -65,7 +65,7 @@ func (s *textScanner) taggedArguments(name string, tags argumentTags) ([]chat.Ca
 // taggedValue reads a value and its closing tag, which the end of the reply may lack.
 func (c *cursor) taggedValue(tags argumentTags) (string, error) {
 	text := c.rest()
-	if at := tags.closing.FindStringSubmatchIndex(text); at != nil {
+	if at := tags.closing().FindStringSubmatchIndex(text); at != nil {
 		text = text[:at[2]]
 		c.pos += at[3]
 	} else {
