@@ -8,8 +8,10 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"fairtrial/internal/chat"
@@ -28,32 +30,48 @@ func (r *result) fail(outcome chat.Outcome, retryable bool, format string, args 
 	r.Outcome, r.retryable, r.Error = outcome, retryable, fmt.Sprintf(format, args...)
 }
 
-// send makes one attempt. Its clock starts with the body ready and a slot held.
+// send makes one attempt.
 func (m *Model) send(ctx context.Context, request *Request, fields Fields) result {
-	timeout := m.Endpoint.Timeout.Or(defaultTimeout)
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
 	read := request.Read
 	if read == nil {
 		read = toolcall.Toolset(request.Tools).ReadNative
 	}
 	body := fields.encode()
+	outcome := m.Endpoint.roundTrip(ctx, read, func(ctx context.Context) (*http.Response, error) {
+		return m.Endpoint.Do(ctx, "chat/completions", body)
+	})
+	relabelCutCall(&outcome.Exchange, fields.tokenLimit())
+	nameCalls(outcome.Calls, len(request.Messages))
+	m.sign(&outcome.Exchange)
+	return outcome
+}
 
-	var outcome result
-	started := time.Now()
-	if response, err := m.Endpoint.Do(ctx, "chat/completions", body); err != nil { //nolint:bodyclose // finish closes it
-		outcome = failedToSend(err, started)
+// roundTrip posts a request and reads its reply, on the clock and within the endpoint's timeout.
+func (e *Endpoint) roundTrip(ctx context.Context, read func(*chat.Exchange), post func(context.Context) (*http.Response, error)) (outcome result) {
+	timeout := e.Timeout.Or(defaultTimeout)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	traced, sentAt := watchSending(ctx)
+	if response, err := post(traced); err != nil { //nolint:bodyclose // finish closes it
+		outcome = failedToSend(err, sentAt())
 	} else {
-		outcome = readResponse(response, started, read)
+		outcome = readResponse(response, sentAt(), read)
 		finish(response.Body, cancel)
 	}
 	if outcome.Outcome == chat.StreamBroken && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		outcome.fail(chat.Timeout, true, "no whole reply within %s; raise the endpoint's timeout, or lower its concurrency", timeout)
 	}
-	relabelCutCall(&outcome.Exchange, fields.tokenLimit())
-	nameCalls(outcome.Calls, len(request.Messages))
-	m.sign(&outcome.Exchange)
 	return outcome
+}
+
+// watchSending tells when a request began to leave, or if it never did, when it
+// was tried. Opening a connection is not the model's time: whether one is open
+// already depends on us, and when hundreds open at once they wait for our CPU.
+func watchSending(ctx context.Context) (traced context.Context, sentAt func() time.Time) {
+	tried := time.Now()
+	var waited atomic.Int64
+	trace := &httptrace.ClientTrace{WroteHeaders: func() { waited.Store(int64(time.Since(tried))) }}
+	return httptrace.WithClientTrace(ctx, trace), func() time.Time { return tried.Add(time.Duration(waited.Load())) }
 }
 
 // sign adds who was asked and what it cost, and takes out the key.
