@@ -91,7 +91,7 @@ func clientSaying(texts ...string) *client {
 	for _, id := range strings.Fields("a b c d e") {
 		b.Facts = append(b.Facts, business.Fact{ID: id, Statement: "Fact " + id, ClientOnly: id != "a"})
 	}
-	return newClient(new(replies(texts)), b)
+	return newClient(new(replies(texts)), &business.Commission{ClientFacts: b.ClientFacts()})
 }
 
 func TestTheClientTellsAFewFactsWordForWord(t *testing.T) {

@@ -118,7 +118,7 @@ func (b *bench) shell(stdin, script string, words ...string) (world.Result, erro
 		return world.Result{Content: "Error: a command or a path cannot hold a NUL character", IsError: true}, nil
 	}
 	var output headAndTail
-	err := b.Sandbox.Run(b.working, spec, strings.NewReader(stdin), &output)
+	err := b.box.Run(b.working, spec, strings.NewReader(stdin), &output)
 	exit, failed := errors.AsType[*exec.ExitError](err)
 	switch {
 	case errors.Is(err, sandbox.ErrNotStarted):

@@ -23,13 +23,13 @@ type client struct {
 	history []chat.Message
 }
 
-func newClient(asker endpoint.Asker, b *business.Business) *client {
-	facts := b.ClientFacts()
+func newClient(asker endpoint.Asker, commission *business.Commission) *client {
+	facts := commission.ClientFacts
 	system := prompts.Fill("client", struct {
 		Name, Brief string
 		Facts       []business.Fact
 		Most        int
-	}{b.Name, strings.TrimSpace(b.Brief), facts, factsPerAnswer})
+	}{commission.Name, strings.TrimSpace(commission.Brief), facts, factsPerAnswer})
 	return &client{asker: asker, facts: facts, history: []chat.Message{{Role: chat.System, Content: system}}}
 }
 

@@ -42,7 +42,7 @@ func (w *workshop) runCommand(ctx context.Context, spec sandbox.Spec, session *g
 		}
 	}()
 	var output process.Tail
-	err := w.Sandbox.Run(ctx, spec, nil, &output)
+	err := w.box.Run(ctx, spec, nil, &output)
 	const logLines = 200
 	w.record.Log = strings.ReplaceAll(output.Lines(logLines), session.Token, "[token]")
 	if cause := session.Settle(); cause != nil {

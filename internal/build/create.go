@@ -11,7 +11,6 @@ import (
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
 	"fairtrial/internal/run"
-	"fairtrial/internal/sandbox"
 	"fairtrial/internal/store"
 	"fairtrial/internal/store/record"
 	"fairtrial/internal/suite"
@@ -33,33 +32,17 @@ type Trial struct {
 	Private []string
 }
 
-// openSandbox gives a sandbox that hides the plan's private files and those
-// named. The caller must close it, unless it is nil.
-func openSandbox(ctx context.Context, plan *config.Plan, searchPath string, problems *input.Problems, private ...string) *sandbox.Sandbox {
-	box, err := sandbox.Open(ctx, searchPath, slices.Concat(plan.Builds.Private, private)...)
-	if err != nil {
-		problems.AddError("build", err)
-		return nil
-	}
-	for _, mount := range plan.Mounts {
-		if err := box.CheckMount(mount); err != nil {
-			problems.AddError("mounts", err)
-		}
-	}
-	return box
-}
-
 // checkBuilder adds what this machine lacks to start the builder.
-func checkBuilder(box *sandbox.Sandbox, plan *config.Plan, builder *config.Builder, searchPath string, problems *input.Problems) {
+func (y *yard) checkBuilder(builder *config.Builder, problems *input.Problems) {
 	place := cmp.Or(builder.Place, builder.Name)
 	for _, mount := range builder.Mounts {
-		if err := box.CheckMount(mount); err != nil {
+		if err := y.box.CheckMount(mount); err != nil {
 			problems.AddError(place, err)
 		}
 	}
-	spec := confined(slices.Concat(builder.Mounts, plan.Mounts), nil)
+	spec := confined(slices.Concat(builder.Mounts, y.plan.Mounts), nil)
 	if spec.Command = builder.Launcher().Command; !builder.IsBuiltIn() {
-		if err := showProgram(&spec, builder, searchPath); err != nil {
+		if err := showProgram(&spec, builder, y.SearchPath); err != nil {
 			problems.AddError(place, err)
 		}
 	}
@@ -92,7 +75,7 @@ func (t *Trial) Create(ctx context.Context, path string) error {
 		}
 		for _, each := range builds.Each {
 			if draft.PlanSuite(each.Candidate, each.Business); t.Finished != nil {
-				draft.AddBuild(each.Candidate, record.Build{End: record.ByHand}, t.Finished)
+				draft.AddBuild(each.Candidate, &record.Build{End: record.ByHand}, t.Finished)
 			}
 		}
 	}
@@ -155,15 +138,23 @@ func (t *Trial) candidateName(builder, businessName string, repeat int) string {
 
 func (t *Trial) check(ctx context.Context) {
 	plan := t.Plan
-	if box := openSandbox(ctx, plan, t.Getenv("PATH"), t.Problems); box != nil {
-		defer box.Close()
-		for i := range plan.Builders {
-			checkBuilder(box, plan, &plan.Builders[i], t.Getenv("PATH"), t.Problems)
-		}
+	if plan.Temporal == "" { // otherwise the workers' machines count
+		t.checkMachine(ctx)
 	}
 	needsClient := slices.ContainsFunc(t.Businesses, func(b *catalog.Opened) bool { return len(b.ClientFacts()) > 0 })
 	if needsClient && plan.Client == nil && len(plan.Builders) > 0 {
 		t.Problems.Add("--client", "some facts are known only to the client; name a model to play it with --client ENDPOINT/MODEL")
+	}
+}
+
+func (t *Trial) checkMachine(ctx context.Context) {
+	y := Machine{SearchPath: t.Getenv("PATH")}.open(ctx, t.Plan, t.Problems)
+	if y == nil {
+		return
+	}
+	defer y.Close()
+	for i := range t.Plan.Builders {
+		y.checkBuilder(&t.Plan.Builders[i], t.Problems)
 	}
 }
 

@@ -52,7 +52,7 @@ type desk struct {
 func newDesk(w *workshop) *desk {
 	d := &desk{workshop: w, seen: record.Work{Conversation: []record.Question{}}}
 	if w.client != nil {
-		d.answerer = newClient(w.client.With(w.meter), w.business.Business)
+		d.answerer = newClient(w.client.With(w.meter), w.order.Commission)
 	}
 	return d
 }

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -76,13 +77,30 @@ type meter struct {
 	replayed time.Duration
 }
 
-// Recall implements endpoint.Journal.
+// Recall implements endpoint.Journal. It passes over what made an earlier try fail.
 func (m *meter) Recall(key string) (chat.Exchange, bool) {
-	exchange, found := m.Journal.Recall(key)
-	if found {
-		m.count(&exchange, true)
+	for {
+		exchange, found := m.Journal.Recall(key)
+		if !found {
+			return exchange, false
+		}
+		if worthReplaying(&exchange) {
+			m.count(&exchange, true)
+			return exchange, true
+		}
 	}
-	return exchange, found
+}
+
+func worthReplaying(exchange *chat.Exchange) bool {
+	if _, readable := readClientReply(exchange.Text); exchange.Seat == chat.ClientSeat && !readable {
+		return false
+	}
+	return exchange.Outcome.Replied()
+}
+
+// TakeTurn implements endpoint.Turns.
+func (m *meter) TakeTurn(ctx context.Context, on *endpoint.Endpoint) (done func(), err error) {
+	return endpoint.TakeTurn(ctx, m.Journal, on)
 }
 
 // Record implements endpoint.Journal.

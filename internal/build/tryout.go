@@ -39,9 +39,9 @@ type played struct {
 }
 
 func (d *desk) runLocalTest(ctx context.Context, test localTest) (string, error) {
-	task := &suite.Task{ID: "local", Settings: d.business.Workbench}
+	task := &suite.Task{ID: "local", Settings: d.order.Workbench}
 	ownCustomer := len(test.Turns) == 0 && test.Customer == nil
-	if test.Sample != "" || ownCustomer || len(d.business.Samples) > 0 {
+	if test.Sample != "" || ownCustomer || len(d.order.Samples) > 0 {
 		var err error
 		if task, err = d.sample(test.Sample); err != nil {
 			return "", err
@@ -69,7 +69,7 @@ func (d *desk) runSamples(ctx context.Context, chosen struct{ Samples []string }
 	if len(ids) > kit.MostSamples {
 		return "", mistaken("one run takes at most %d samples", kit.MostSamples)
 	}
-	for i := 0; len(chosen.Samples) == 0 && i < max(1, min(len(d.business.Samples), kit.MostSamples)); i++ {
+	for i := 0; len(chosen.Samples) == 0 && i < max(1, min(len(d.order.Samples), kit.MostSamples)); i++ {
 		ids = append(ids, kit.SampleID(i))
 	}
 	tasks := make([]*suite.Task, len(ids))
@@ -91,21 +91,21 @@ func (d *desk) runSamples(ctx context.Context, chosen struct{ Samples []string }
 
 // sample gives a copy that needs no judge. An empty id is the first.
 func (d *desk) sample(id string) (*suite.Task, error) {
-	for i, each := range d.business.Samples {
+	for i, each := range d.order.Samples {
 		if id != "" && id != kit.SampleID(i) {
 			continue
 		}
-		task := *each.Task
+		task := *each
 		task.Checks, task.Turns = withoutJudged(task.Checks), slices.Clone(task.Turns)
 		for turn := range task.Turns {
 			task.Turns[turn].Checks = withoutJudged(task.Turns[turn].Checks)
 		}
 		return &task, nil
 	}
-	if len(d.business.Samples) == 0 {
+	if len(d.order.Samples) == 0 {
 		return nil, mistaken("this business has no samples; use run_local_test with turns or customer")
 	}
-	return nil, mistaken("there is no such sample; the %d in samples/ are named like %s", len(d.business.Samples), kit.SampleID(0))
+	return nil, mistaken("there is no such sample; the %d in samples/ are named like %s", len(d.order.Samples), kit.SampleID(0))
 }
 
 func withoutJudged(checks []grade.Check) []grade.Check {
@@ -122,18 +122,18 @@ func (d *desk) play(ctx context.Context, tasks []*suite.Task) ([]played, error) 
 		return nil, mistake{err}
 	}
 	if d.testKit == "" {
-		if d.testKit, err = unpack(d.Sandbox, d.Kit); err != nil {
+		if d.testKit, err = unpack(d.box, d.order.Kit); err != nil {
 			return nil, err
 		}
 	}
-	in := &installed{box: d.Sandbox, plan: d.Plan, kitDir: d.testKit}
-	if in.agentDir, err = unpack(d.Sandbox, packed); err != nil {
+	in := &installed{box: d.box, plan: d.plan, kitDir: d.testKit}
+	if in.agentDir, err = unpack(d.box, packed); err != nil {
 		return nil, err
 	}
 	defer sandbox.Remove(in.agentDir) //nolint:errcheck // the sandbox tries again when it closes
 	results := make([]played, len(tasks))
 	var group errgroup.Group
-	group.SetLimit(d.Plan.Concurrency)
+	group.SetLimit(d.plan.Concurrency)
 	for i, task := range tasks {
 		group.Go(func() (err error) {
 			results[i], err = d.playOne(ctx, in, task)

@@ -20,9 +20,9 @@ import (
 
 type buildFlags struct {
 	kitFlags
-	gates     gateFlags
-	selection run.Selection
-	from, out string
+	gates               gateFlags
+	selection           run.Selection
+	from, out, temporal string
 }
 
 func buildCommand(env *Env) *cobra.Command {
@@ -53,6 +53,7 @@ func buildCommand(env *Env) *cobra.Command {
 	flags.Var(countFlag(&f.selection.Limit, 1, suite.MaxTasks), "limit", "only the first N hidden cases of each business")
 	flags.StringVar(&f.from, "from", "", "score the kit in this `DIR`, finished by hand, and run no builder")
 	flags.StringVar(&f.out, "out", "", "the `RUN` file to make; it is never overwritten (default under runs/)")
+	flags.StringVar(&f.temporal, "temporal", "", temporalUsage)
 	return command
 }
 
@@ -64,6 +65,7 @@ func (f *buildFlags) run(ctx context.Context, env *Env, names []string) error {
 		digest, trial.Finished = f.readKit(names, problems)
 	}
 	trial.Plan = f.load(ctx, env, problems)
+	trial.Plan.Temporal = f.temporal
 	f.gates.applyTo(trial.Plan)
 	if f.from != "" {
 		trial.Plan.Repeats = 1
@@ -82,6 +84,7 @@ func (f *buildFlags) run(ctx context.Context, env *Env, names []string) error {
 		trial.Private = []string{configuration}
 	}
 	trial.Terms = f.terms
+	checkCluster(ctx, env, trial.Plan, problems)
 	path := outPath(f.out)
 	if err := trial.Create(ctx, path); err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"fairtrial/internal/build"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
@@ -58,7 +59,10 @@ func execute(ctx context.Context, env *Env, file *store.File, plan *config.Plan,
 		env.say("Warning: %s", warning)
 	}
 	display := startProgress(env)
-	err := executorOf(plan)(ctx, file, plan, run.Options{Getenv: env.Getenv, Say: display.say, Progress: display.update, AcceptStack: how.acceptStack})
+	err := executePlan(ctx, file, plan, run.Options{
+		Getenv: env.Getenv, Say: display.say, Progress: display.update, AcceptStack: how.acceptStack,
+		Yards: build.Machine{SearchPath: env.Getenv("PATH"), Private: []string{file.Path, file.Path + "-wal"}},
+	})
 	display.stop()
 	_, refused := errors.AsType[*input.Problems](err)
 	switch {

@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -15,13 +14,14 @@ import (
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
 	"fairtrial/internal/run"
-	"fairtrial/internal/store"
+	"fairtrial/internal/sandbox"
 )
 
 type workerFlags struct {
 	config        config.Flags
 	temporal      string
 	endpoints     []string
+	builds        int
 	allowCommands bool
 }
 
@@ -29,18 +29,20 @@ func workerCommand(env *Env) *cobra.Command {
 	var f workerFlags
 	command := &cobra.Command{
 		Use:   "worker --temporal ADDRESS",
-		Short: "Play the episodes of runs that were started with --temporal",
-		Long: "Play the episodes of runs that were started with --temporal, until interrupted.\n\n" +
+		Short: "Do the work of runs and builds that were started with --temporal",
+		Long: "Do the work of runs and builds that were started with --temporal, until interrupted.\n\n" +
 			"A worker knows endpoints by name, and takes their addresses and keys from its own\nconfiguration and environment.",
-		Example: "  fairtrial worker --temporal 127.0.0.1:7233 --endpoint ollama",
-		Args:    arguments(0, 0),
-		RunE:    func(command *cobra.Command, _ []string) error { return f.work(command.Context(), env) },
+		Example: "  fairtrial worker --temporal 127.0.0.1:7233 --endpoint ollama\n" +
+			"  fairtrial worker --temporal 127.0.0.1:7233 --builds 2 --allow-commands",
+		Args: arguments(0, 0),
+		RunE: func(command *cobra.Command, _ []string) error { return f.work(command.Context(), env) },
 	}
 	flags := command.Flags()
 	addServerFlags(flags, &f.config)
 	flags.StringVar(&f.temporal, "temporal", "", "the Temporal server's `ADDRESS`, as HOST:PORT (default $TEMPORAL_ADDRESS)")
 	flags.StringArrayVar(&f.endpoints, "endpoint", nil, "take the candidates on the endpoint `NAME`; repeat for more (default all that are configured)")
 	flags.Var(countFlag(&f.config.Concurrency, 1, 10_000), "concurrency", "episodes at once from each task queue (default 16)")
+	flags.Var(countFlag(&f.builds, 1, 10_000), "builds", "also make builds, N at once from each task queue, and score built agents; it needs a sandbox and --allow-commands")
 	flags.BoolVar(&f.allowCommands, "allow-commands", false, "run the programs, serve commands, MCP servers and checks that submitters name, as this user")
 	return command
 }
@@ -57,7 +59,7 @@ func (f *workerFlags) work(ctx context.Context, env *Env) error {
 	if f.temporal == "" {
 		problems.Add("--temporal", "give the Temporal server's address, as in --temporal 127.0.0.1:7233")
 	}
-	if problems.Count() > 0 {
+	if f.checkBuilds(ctx, env, problems); problems.Count() > 0 {
 		return problems
 	}
 	temporal, err := cluster.Dial(ctx, f.temporal, env.Getenv, env.Stderr)
@@ -65,10 +67,13 @@ func (f *workerFlags) work(ctx context.Context, env *Env) error {
 		return err
 	}
 	defer temporal.Close()
-	station := run.NewStation(run.StationSpec{Name: cluster.Name(), Version: version(), Plan: plan, Getenv: env.Getenv, AllowCommands: f.allowCommands})
+	station := run.NewStation(run.StationSpec{
+		Name: cluster.Name(), Version: version(), Plan: plan, Getenv: env.Getenv, AllowCommands: f.allowCommands,
+		Yards: build.Machine{SearchPath: env.Getenv("PATH"), Private: []string{cmp.Or(f.config.File, config.DefaultFile)}},
+	})
 	defer station.Close()
-	err = temporal.Work(ctx, station, queues, plan.Concurrency, func() {
-		env.say("The worker %s takes episodes from %s.", station.Name, strings.Join(queues, ", "))
+	err = temporal.Work(ctx, station, queues, func() {
+		env.say("The worker %s takes episodes from %s.", station.Name, namesOf(queues))
 	})
 	if ctx.Err() != nil {
 		return exit(exitInterrupted, "Interrupted; this worker's episodes go on elsewhere.")
@@ -76,82 +81,48 @@ func (f *workerFlags) work(ctx context.Context, env *Env) error {
 	return exit(exitIncomplete, "The worker stopped: %v", err)
 }
 
-func (f *workerFlags) queues(plan *config.Plan) (queues []string) {
+// checkBuilds finds out now what would otherwise stop each build that comes.
+func (f *workerFlags) checkBuilds(ctx context.Context, env *Env, problems *input.Problems) {
+	if f.builds == 0 {
+		return
+	}
+	if !f.allowCommands {
+		problems.Add("--builds", "a submitter chooses a builder's command, and the folders that it sees; add --allow-commands if you trust all who can submit")
+	}
+	box, err := sandbox.Open(ctx, env.Getenv("PATH"))
+	if err == nil {
+		err = box.Close()
+	}
+	if err != nil {
+		problems.AddError("--builds", err)
+	}
+}
+
+// queues gives how many tickets the worker takes at once from each task queue.
+func (f *workerFlags) queues(plan *config.Plan) map[run.Queue]int {
 	names := f.endpoints
 	if len(names) == 0 {
 		names = slices.Collect(maps.Keys(plan.Endpoints))
 	}
-	for _, name := range names {
-		queues = append(queues, run.EndpointQueue(name))
-	}
 	if f.allowCommands {
-		queues = append(queues, run.CommandQueue)
+		names = append(names, "") // the work that is on no endpoint
 	}
-	slices.Sort(queues)
-	return slices.Compact(queues)
+	queues := map[run.Queue]int{}
+	for _, name := range names {
+		queues[run.Queue{Work: run.Episodes, Endpoint: name}] = plan.Concurrency
+		if f.builds > 0 {
+			queues[run.Queue{Work: run.Builds, Endpoint: name}] = f.builds
+			queues[run.Queue{Work: run.BuiltAgents, Endpoint: name}] = plan.Concurrency
+		}
+	}
+	return queues
 }
 
-const temporalUsage = "hand the episodes to workers by way of the Temporal server at `ADDRESS`"
-
-// checkCluster refuses an address that cannot be used, before there is a run file.
-func checkCluster(ctx context.Context, env *Env, plan *config.Plan, problems *input.Problems) {
-	if plan.Temporal == "" || problems.Count() > 0 {
-		return
+func namesOf(queues map[run.Queue]int) string {
+	var names []string
+	for queue := range queues {
+		names = append(names, queue.String())
 	}
-	temporal, err := cluster.Dial(ctx, plan.Temporal, env.Getenv, io.Discard)
-	if err != nil {
-		problems.AddError("--temporal", err)
-		return
-	}
-	temporal.Close()
-}
-
-type executor func(context.Context, *store.File, *config.Plan, run.Options) error
-
-func executorOf(plan *config.Plan) executor {
-	if plan.Temporal != "" {
-		return submit
-	}
-	return build.Execute
-}
-
-// submit is run.Execute for a plan that names a cluster.
-func submit(ctx context.Context, file *store.File, plan *config.Plan, options run.Options) error {
-	temporal, err := cluster.Dial(ctx, plan.Temporal, options.Getenv, io.Discard)
-	if err != nil {
-		return err
-	}
-	defer temporal.Close()
-	return run.Submit(ctx, temporal, file, plan, version(), options)
-}
-
-// placeFlags move a run that is resumed onto a cluster, or off it.
-type placeFlags struct {
-	temporal   string
-	noTemporal bool
-}
-
-func (f *placeFlags) add(command *cobra.Command) {
-	command.Flags().StringVar(&f.temporal, "temporal", "", temporalUsage+" (default as before)")
-	command.Flags().BoolVar(&f.noTemporal, "no-temporal", false, "go on here, and give up what has not been collected from the cluster")
-	command.MarkFlagsMutuallyExclusive("temporal", "no-temporal")
-}
-
-func (f *placeFlags) applyTo(plan *config.Plan, problems *input.Problems) {
-	if plan.Temporal = cmp.Or(f.temporal, plan.Temporal); f.noTemporal {
-		plan.Temporal = ""
-	}
-	if plan.Temporal != "" && (plan.Given || plan.Builds != nil) {
-		problems.Add("--temporal", "only the episodes of `run` can be handed to workers; resume this one without it")
-	}
-}
-
-// leaveCluster forgets the session of a run that goes on here.
-func leaveCluster(env *Env, file *store.File) error {
-	session, err := file.Session()
-	if err != nil || session.ID == "" {
-		return err
-	}
-	env.say("Leaving the workflow %s. If it is still at work, stop it with: temporal workflow cancel -w %[1]s", session.ID)
-	return file.Land(store.Session{})
+	slices.Sort(names)
+	return strings.Join(names, ", ")
 }

@@ -136,16 +136,24 @@ func (t *Temporal) Await(ctx context.Context, ticket string) error {
 	return unlessGone(err)
 }
 
-// Withdraw implements run.Cluster.
-func (t *Temporal) Withdraw(ctx context.Context, ticket string) error {
+// Waiting implements run.Cluster.
+func (t *Temporal) Waiting(ctx context.Context, ticket string) (bool, error) {
 	described, err := t.client.DescribeWorkflow(ctx, ticket, "")
 	if err != nil {
-		return unlessGone(err)
+		return false, unlessGone(err)
 	}
 	for _, activity := range described.RawResponse.GetPendingActivities() {
 		if activity.GetState() == enums.PENDING_ACTIVITY_STATE_STARTED {
-			return nil
+			return false, nil
 		}
+	}
+	return described.RawResponse.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING, nil
+}
+
+// Withdraw implements run.Cluster.
+func (t *Temporal) Withdraw(ctx context.Context, ticket string) error {
+	if waiting, err := t.Waiting(ctx, ticket); err != nil || !waiting {
+		return err
 	}
 	return unlessGone(t.client.TerminateWorkflow(ctx, ticket, "", "withdrawn"))
 }

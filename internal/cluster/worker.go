@@ -17,6 +17,7 @@ import (
 const (
 	sessionWorkflow = "fairtrial-run"
 	ticketWorkflow  = "fairtrial-episode"
+	purseWorkflow   = "fairtrial-purse"
 	conductActivity = "conduct"
 	playActivity    = "play"
 )
@@ -48,25 +49,27 @@ func playTicket(ctx workflow.Context, ticket, queue string) error {
 	return workflow.ExecuteActivity(ctx, playActivity, ticket).Get(ctx, nil)
 }
 
-// Work has the station play the tickets of the queues, so many of each at once,
+// Work has the station play the tickets of the queues, so many at once of each,
 // until the context ends. It calls ready once it is asking for work.
-func (t *Temporal) Work(ctx context.Context, station *run.Station, queues []string, concurrency int, ready func()) error {
+func (t *Temporal) Work(ctx context.Context, station *run.Station, queues map[run.Queue]int, ready func()) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	options := worker.Options{MaxHeartbeatThrottleInterval: beatEvery, WorkerStopTimeout: lostAfter, OnFatalError: stop}
 	conducting := worker.New(t.client, run.ConductorQueue, options)
 	conducting.RegisterWorkflowWithOptions(conductSession, workflow.RegisterOptions{Name: sessionWorkflow})
 	conducting.RegisterWorkflowWithOptions(playTicket, workflow.RegisterOptions{Name: ticketWorkflow})
+	conducting.RegisterWorkflowWithOptions(keepPurse, workflow.RegisterOptions{Name: purseWorkflow})
 	conducting.RegisterActivityWithOptions(beating(func(ctx context.Context, session string) error {
 		return run.Conduct(ctx, t, session, int(activity.GetInfo(ctx).Attempt))
 	}), activity.RegisterOptions{Name: conductActivity})
 	workers := []worker.Worker{conducting}
 
-	options.DisableWorkflowWorker, options.MaxConcurrentActivityExecutionSize = true, concurrency
-	for _, queue := range queues {
-		playing := worker.New(t.client, queue, options)
+	options.DisableWorkflowWorker = true
+	for queue, atOnce := range queues {
+		options.MaxConcurrentActivityExecutionSize = atOnce
+		playing := worker.New(t.client, queue.String(), options)
 		playing.RegisterActivityWithOptions(beating(func(ctx context.Context, ticket string) error {
-			return station.Play(ctx, t.Shelf(ticket))
+			return station.Play(ctx, t, ticket)
 		}), activity.RegisterOptions{Name: playActivity})
 		workers = append(workers, playing)
 	}

@@ -34,6 +34,11 @@ type Builds struct {
 	Private []string `json:"private,omitempty"`
 }
 
+// Of finds the build that makes a candidate, which must be one of the plan's.
+func (b *Builds) Of(candidate string) Build {
+	return b.Each[slices.IndexFunc(b.Each, func(each Build) bool { return each.Candidate == candidate })]
+}
+
 // Experiment is how a kit departs from the usual.
 type Experiment struct {
 	Size    string   `json:"size,omitempty"`
@@ -174,4 +179,16 @@ func (b *Building) Builder(name string) *Builder {
 		return &b.Builders[i]
 	}
 	return nil
+}
+
+// MakesBuilds reports whether the candidates are made by builders, and played in a sandbox.
+func (p *Plan) MakesBuilds() bool { return p.Builds != nil && !p.Given }
+
+// BuildMembers lists the models that are asked while a candidate is built, the builder's first.
+func (p *Plan) BuildMembers(candidate string) (members []*Member) {
+	if builder := p.Builder(p.Builds.Of(candidate).Builder); builder != nil && builder.HasModel() {
+		members = append(members, &builder.Member)
+	}
+	members = slices.Concat(members, []*Member{p.Client, p.User}, pointers(p.Menu))
+	return slices.DeleteFunc(members, func(member *Member) bool { return member == nil })
 }

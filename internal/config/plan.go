@@ -172,6 +172,14 @@ func (c *Candidate) Members() []*Member {
 	return pointers(c.Models)
 }
 
+// Candidate finds a candidate by name, or gives nil.
+func (p *Plan) Candidate(name string) *Candidate {
+	if i := slices.IndexFunc(p.Candidates, func(c Candidate) bool { return c.Name == name }); i >= 0 {
+		return &p.Candidates[i]
+	}
+	return nil
+}
+
 // Helpers lists the models that are not on trial: the judges and the simulated user.
 func (p *Plan) Helpers() []*Member {
 	helpers := pointers(p.Judges)

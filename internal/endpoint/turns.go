@@ -10,8 +10,13 @@ type Turns interface {
 }
 
 func (m *Model) takeTurn(ctx context.Context, journal Journal) (done func(), err error) {
+	return TakeTurn(ctx, journal, m.Endpoint)
+}
+
+// TakeTurn is the journal's own, if it has Turns.
+func TakeTurn(ctx context.Context, journal Journal, on *Endpoint) (done func(), err error) {
 	if turns, bounded := journal.(Turns); bounded {
-		return turns.TakeTurn(ctx, m.Endpoint)
+		return turns.TakeTurn(ctx, on)
 	}
 	return func() {}, nil
 }

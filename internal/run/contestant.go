@@ -21,16 +21,23 @@ type contestant struct {
 	models []*Seated
 	// guard watches one episode's exchanges for faults that the server keeps silent.
 	guard func(endpoint.Asker) endpoint.Asker
+	// launch, if set, starts a built agent in place of the program's command.
+	launch Launcher
 }
 
 // enter readies a candidate. The caller must leave, even after an error.
-func (r *runner) enter(ctx context.Context, candidate *config.Candidate) (*contestant, error) {
-	c := &contestant{Candidate: candidate, guard: func(asker endpoint.Asker) endpoint.Asker { return asker }}
+func (r *runner) enter(ctx context.Context, candidate *config.Candidate) (c *contestant, err error) {
+	c = &contestant{Candidate: candidate, guard: func(asker endpoint.Asker) endpoint.Asker { return asker }}
 	if r.plan.Given {
 		return c, nil
 	}
 	if r.conductor != nil {
 		return c, r.conductor.enter(ctx, candidate)
+	}
+	if r.yard != nil {
+		if c.launch, err = r.install(candidate.Name); err != nil {
+			return c, err
+		}
 	}
 	for _, member := range candidate.Members() {
 		seated, err := r.seat(ctx, member, chat.AgentSeat)

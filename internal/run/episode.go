@@ -17,18 +17,18 @@ import (
 // episode is still pending, with its exchanges so far.
 func (r *runner) runEpisode(ctx context.Context, contestant *contestant, key store.Key) error {
 	if r.conductor != nil {
-		return r.conductor.runEpisode(ctx, contestant.Candidate, key)
+		return r.conductor.runEpisode(ctx, key)
 	}
-	journal := &journal{file: r.file, key: key, budget: r.budget, turns: r.turns}
+	journal, err := r.journalOf(key)
 	var record episode.Record
 	defer func() {
 		r.budget.endEpisode(journal.spent(), record.Status == chat.Passed || record.Status == chat.Failed)
 	}()
-	task, err := r.file.Task(key.Task)
 	if err != nil {
 		return err
 	}
-	if journal.unused, err = r.file.Exchanges(key); err != nil {
+	task, err := r.file.Task(key.Task)
+	if err != nil {
 		return err
 	}
 	cast := r.castFor(journal)
@@ -45,7 +45,7 @@ func (r *runner) runEpisode(ctx context.Context, contestant *contestant, key sto
 		}
 		record, err = episode.Play(ctx, task, cast)
 	}
-	if err == nil {
+	if err = cmp.Or(err, journal.unnoted); err == nil {
 		err = r.finish(key, task, &record, journal)
 	}
 	return cmp.Or(r.checkHelpers(), err)

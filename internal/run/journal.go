@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -16,12 +17,22 @@ type journal struct {
 	file   runFile
 	key    store.Key
 	budget *budget
-	// turns, if set, holds the episode to one request at a time on each endpoint.
-	turns *sync.Map
+	turns
+	// purse, if set, is where the budget learns what other workers spend, and they what it does.
+	purse Purse
 
 	lock   sync.Mutex
 	unused []store.Stored
 	used   []chat.Exchange
+	// unnoted is the first failure to store a note.
+	unnoted error
+}
+
+// journalOf gives a journal even after an error.
+func (r *runner) journalOf(key store.Key) (j *journal, err error) {
+	j = &journal{file: r.file, key: key, budget: r.budget, turns: r.turns, purse: r.purse}
+	j.unused, err = r.file.Exchanges(key)
+	return j, err
 }
 
 // Recall implements endpoint.Journal.
@@ -38,7 +49,16 @@ func (j *journal) Recall(key string) (chat.Exchange, bool) {
 }
 
 // Admit implements endpoint.Journal.
-func (j *journal) Admit(context.Context) error { return j.budget.admitRequest() }
+func (j *journal) Admit(ctx context.Context) error {
+	if j.purse != nil {
+		spent, err := j.purse.Total(ctx)
+		if err != nil {
+			return cmp.Or(context.Cause(ctx), err)
+		}
+		j.budget.catchUp(spent)
+	}
+	return j.budget.admitRequest()
+}
 
 // Record implements endpoint.Journal.
 func (j *journal) Record(exchange chat.Exchange) error {
@@ -49,7 +69,17 @@ func (j *journal) Record(exchange chat.Exchange) error {
 	j.lock.Lock()
 	j.used = append(j.used, exchange)
 	j.lock.Unlock()
-	return j.file.AddExchange(j.key, &exchange)
+	if err := j.file.AddExchange(j.key, &exchange); err != nil || j.purse == nil || exchange.CostUSD == nil {
+		return err
+	}
+	return j.purse.Add(context.Background(), *exchange.CostUSD) // it is spent, even if the work is being given up
+}
+
+// note stores what was observed of the candidate.
+func (j *journal) note(note store.Note) {
+	j.lock.Lock()
+	defer j.lock.Unlock()
+	j.unnoted = cmp.Or(j.unnoted, j.file.AddNote(note))
 }
 
 // keepConversation counts the exchanges of a given conversation as used; only

@@ -17,11 +17,16 @@ import (
 // program may make. It leaves room for planners, critics and retries.
 const requestsPerStep = 20
 
+// MaxRequests is how many model requests a program may make on a task.
+func MaxRequests(task *suite.Task) int {
+	steps, _ := task.Limits()
+	return requestsPerStep * steps
+}
+
 // programFor returns how to seat a program in one episode.
 func (r *runner) programFor(c *contestant, task *suite.Task, journal *journal) func(context.Context, agent.Stage) (agent.Agent, error) {
-	maxSteps, _ := task.Limits()
 	spec := agent.ProgramSpec{
-		Journal: journal, Timeout: time.Duration(cmp.Or(task.TimeLimit, c.Timeout)), MaxRequests: requestsPerStep * maxSteps,
+		Journal: journal, Timeout: time.Duration(cmp.Or(task.TimeLimit, c.Timeout)), MaxRequests: MaxRequests(task),
 		OneReply: task.Rules.OneReply, DoneTool: task.Rules.DoneTool,
 	}
 	for _, seated := range c.models {
@@ -35,8 +40,8 @@ func (r *runner) programFor(c *contestant, task *suite.Task, journal *journal) f
 		return command, nil
 	}
 	return func(ctx context.Context, stage agent.Stage) (agent.Agent, error) {
-		if r.Launch != nil {
-			return r.Launch(ctx, c.Name, task, spec, stage)
+		if c.launch != nil {
+			return c.launch(ctx, task, spec, stage, journal.note)
 		}
 		return agent.NewProgram(ctx, spec, stage)
 	}

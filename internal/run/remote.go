@@ -10,6 +10,7 @@ import (
 	"fairtrial/internal/endpoint"
 	"fairtrial/internal/episode"
 	"fairtrial/internal/store"
+	"fairtrial/internal/store/record"
 )
 
 // A run on many machines has three parties, which share nothing but a Cluster.
@@ -17,7 +18,7 @@ import (
 //   - The submitter (Submit) owns the run file. It writes what is pending as a
 //     session's brief, then follows the session's log and stores what that names.
 //   - The conductor (Conduct) is the ordinary scheduler, on some worker. It
-//     writes a ticket for each episode, and keeps the log.
+//     writes a ticket for each episode and each build, and keeps the log.
 //   - A worker's Station plays one ticket, and adds what happens to its shelf.
 
 // Cluster is what a run needs from the service between its machines. Its
@@ -25,6 +26,8 @@ import (
 type Cluster interface {
 	// Shelf opens a list, which need not exist yet.
 	Shelf(name string) Shelf
+	// Purse names a sum, which must be opened once before it is used.
+	Purse(name string) Purse
 
 	// Begin has some worker Conduct the session, and another if that one is lost.
 	Begin(ctx context.Context, session string) error
@@ -36,6 +39,8 @@ type Cluster interface {
 	Offer(ctx context.Context, ticket, queue string) error
 	// Await returns once nobody has the ticket: it is done, lost, or was never offered.
 	Await(ctx context.Context, ticket string) error
+	// Waiting reports whether the ticket is on offer, and no worker has begun it.
+	Waiting(ctx context.Context, ticket string) (bool, error)
 	// Withdraw takes back a ticket, unless a worker has begun it.
 	Withdraw(ctx context.Context, ticket string) error
 	// Staffed reports whether any worker has lately asked the queue for work.
@@ -52,6 +57,16 @@ type Shelf interface {
 	Discard(ctx context.Context) error
 }
 
+// Purse is a durable sum of dollars, which any number of workers add to.
+type Purse interface {
+	Open(ctx context.Context, usd float64) error
+	Add(ctx context.Context, usd float64) error
+	// Total includes every Add that has returned.
+	Total(ctx context.Context) (float64, error)
+	// Discard lets the cluster forget the sum.
+	Discard(ctx context.Context) error
+}
+
 // SessionState says how far a session has come.
 type SessionState int
 
@@ -61,27 +76,6 @@ const (
 	SessionEnding
 	SessionOver
 )
-
-// The task queues that are no endpoint's.
-const (
-	// ConductorQueue is taken by every worker.
-	ConductorQueue = "fairtrial"
-	// CommandQueue has the candidates that are on no endpoint.
-	CommandQueue = "fairtrial-commands"
-)
-
-// EndpointQueue names the task queue of an endpoint's candidates.
-func EndpointQueue(name string) string { return "fairtrial-endpoint-" + name }
-
-// queueOf sends a candidate to the workers beside its server.
-func queueOf(candidate *config.Candidate) string {
-	for _, member := range candidate.Members() {
-		if member.Serve == nil {
-			return EndpointQueue(member.Endpoint)
-		}
-	}
-	return CommandQueue
-}
 
 func briefOf(session string) string { return session + "/brief" }
 func logOf(session string) string   { return session + "/log" }
@@ -104,19 +98,30 @@ type excerpt struct {
 }
 
 // plannedEpisode has a status once it has finished, and until then its exchanges so far.
+// A build is planned as its candidate's store.BuildTask.
 type plannedEpisode struct {
 	store.Key
-	Status    chat.Status     `json:",omitempty"`
+	finish
 	Exchanges []chat.Exchange `json:",omitempty"`
 }
 
-// job asks for one episode. With no task, it asks for the candidate's warm-up and stack.
+// finish has a Status for an episode that has finished, and Made for a build that has.
+type finish struct {
+	Status chat.Status `json:",omitempty"`
+	Made   *made       `json:",omitempty"`
+}
+
+func (f finish) finished() bool { return f.Status != "" || f.Made != nil }
+
+// job asks for one episode or build. With no task, it asks for the candidate's warm-up and stack.
 type job struct {
 	excerpt
 	Session string
 	Key     store.Key
 	// Allowance is the part of --max-cost that is set aside for this ticket.
 	Allowance *float64
+	// Places is how many requests it may have in flight, by endpoint.
+	Places map[string]int
 }
 
 // ticketItem is one item of a ticket's shelf: the job, then what happened, then
@@ -132,6 +137,8 @@ type ticketItem struct {
 type outcome struct {
 	Record *episode.Record `json:",omitempty"`
 	Tally  *episode.Tally  `json:",omitempty"`
+	// Build is a finished one, whose workspace is on the shelf agentOf its ticket.
+	Build *record.Build `json:",omitempty"`
 	// Unused has the positions of the job's exchanges that the replay passed over.
 	Unused []int64  `json:",omitempty"`
 	Said   []string `json:",omitempty"`
@@ -144,6 +151,16 @@ type outcome struct {
 	Refusal string `json:",omitempty"`
 }
 
+func (o *outcome) finishOf(ticket string) (end finish) {
+	if o.Record != nil {
+		end.Status = o.Record.Status
+	}
+	if o.Build != nil {
+		end.Made = madeOf(o.Build, agentOf(ticket))
+	}
+	return end
+}
+
 // logEntry is one step of a session. A ticket has two: offered, then closed.
 type logEntry struct {
 	// Epoch counts the session's conductors.
@@ -151,11 +168,11 @@ type logEntry struct {
 	Ticket string    `json:",omitempty"`
 	Key    store.Key `json:",omitzero"`
 	// Items is how much of a closed ticket's shelf counts, whatever a lost worker adds later.
-	Items  int          `json:",omitempty"`
-	Status chat.Status  `json:",omitempty"`
-	USD    float64      `json:",omitempty"`
-	Notes  []store.Note `json:",omitempty"`
-	Said   []string     `json:",omitempty"`
+	Items int `json:",omitempty"`
+	finish
+	USD   float64      `json:",omitempty"`
+	Notes []store.Note `json:",omitempty"`
+	Said  []string     `json:",omitempty"`
 	// Last ends the session, with a Refusal if a worker made one.
 	Last    bool   `json:",omitempty"`
 	Refusal string `json:",omitempty"`

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"fairtrial/internal/config"
+	"fairtrial/internal/store"
 )
 
 // benchIdle is how long a worker keeps a candidate that it gets no ticket for.
@@ -38,7 +39,7 @@ type bench struct {
 // sit gives a runner the bench's models, seating them if this is its first
 // ticket. The caller must rise, even after an error.
 func (all *benches) sit(ctx context.Context, name benchName, r *runner, candidate *config.Candidate) (*bench, error) {
-	members := slices.Concat(candidate.Members(), r.plan.Helpers())
+	members := membersAsked(r.plan, store.Key{Candidate: candidate.Name})
 	b := all.take(name, slices.ContainsFunc(members, func(m *config.Member) bool { return m.Serve != nil }))
 	b.lock.Lock()
 	defer b.lock.Unlock()
@@ -72,23 +73,22 @@ func (all *benches) take(name benchName, serves bool) *bench {
 	return b
 }
 
-// seat holds withHelpers open until the bench is cleared.
+// seat holds the sandbox and the helpers' seats open until the bench is cleared.
 func (b *bench) seat(ctx context.Context, r *runner, candidate *config.Candidate) error {
 	seated, cleared, left := make(chan *contestant), make(chan struct{}), make(chan error, 1)
-	go func() {
-		left <- r.withHelpers(ctx, func(ctx context.Context) error {
-			if err := r.checkStacks(ctx); err != nil {
-				return err
-			}
-			entered, err := r.enter(ctx, candidate)
-			defer entered.leave() //nolint:errcheck // a halt has reached the episodes that met it
-			if err == nil {
-				seated <- entered
-				<-cleared
-			}
+	stay := func(ctx context.Context) error {
+		if err := r.checkStacks(ctx); err != nil {
 			return err
-		})
-	}()
+		}
+		entered, err := r.enter(ctx, candidate)
+		defer entered.leave() //nolint:errcheck // a halt has reached the episodes that met it
+		if err == nil {
+			seated <- entered
+			<-cleared
+		}
+		return err
+	}
+	go func() { left <- r.withYard(ctx, func() error { return r.withHelpers(ctx, stay) }) }()
 	select {
 	case err := <-left:
 		return err

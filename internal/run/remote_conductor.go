@@ -31,6 +31,9 @@ type conductor struct {
 	runner  *runner
 	places  *places
 	tickets atomic.Int64
+	// builds are those that the session has to make, and inherited the tickets for them that a lost conductor left open.
+	builds    []store.Key
+	inherited map[store.Key]logEntry
 	// ending is done once the session is to start nothing more.
 	ending context.Context
 	end    context.CancelCauseFunc
@@ -47,7 +50,7 @@ func (r *refusal) Error() string { return r.text }
 // Conduct schedules a session to its end. After an error it must be called
 // again with a higher epoch, on any machine, and goes on from the log.
 func Conduct(ctx context.Context, cluster Cluster, session string, epoch int) error {
-	c := &conductor{cluster: cluster, session: session, epoch: epoch, log: sessionLog{shelf: cluster.Shelf(logOf(session))}}
+	c := &conductor{cluster: cluster, session: session, epoch: epoch, inherited: map[store.Key]logEntry{}, log: sessionLog{shelf: cluster.Shelf(logOf(session))}}
 	c.ending, c.end = context.WithCancelCause(ctx)
 	var watching sync.WaitGroup
 	defer watching.Wait()
@@ -72,10 +75,14 @@ func Conduct(ctx context.Context, cluster Cluster, session string, epoch int) er
 func (c *conductor) schedule(ctx context.Context) error {
 	say := func(message string) { _ = c.write(ctx, logEntry{Said: []string{message}}) } // the next write meets the same failure
 	c.runner = newRunner(c.file, c.file.whole.Terms.Plan, Options{Say: say, Progress: func(Progress) {}})
-	c.runner.conductor, c.places = c, newPlaces(c.runner.plan)
+	c.runner.conductor = c
 	if err := c.runner.load(); err != nil {
 		return err
 	}
+	if err := c.makeBuilds(ctx); err != nil {
+		return err
+	}
+	c.places = newPlaces(c.runner.plan, math.MaxInt)
 	return c.runner.schedule(ctx)
 }
 
@@ -101,13 +108,13 @@ func (c *conductor) write(ctx context.Context, entry logEntry) error {
 
 // enter has one worker warm the candidate up and take its stack, to which the others are then held.
 func (c *conductor) enter(ctx context.Context, candidate *config.Candidate) error {
-	_, _, err := c.see(ctx, candidate, store.Key{Candidate: candidate.Name})
+	_, _, err := c.see(ctx, store.Key{Candidate: candidate.Name}, candidate.Members())
 	return err
 }
 
 // runEpisode is the runner's, by way of workers.
-func (c *conductor) runEpisode(ctx context.Context, candidate *config.Candidate, key store.Key) error {
-	status, cost, err := c.see(ctx, candidate, key)
+func (c *conductor) runEpisode(ctx context.Context, key store.Key) error {
+	status, cost, err := c.see(ctx, key, membersAsked(c.runner.plan, key))
 	c.runner.budget.endEpisode(cost, status == chat.Passed || status == chat.Failed)
 	if status != "" {
 		c.runner.count(key, status)
@@ -115,50 +122,54 @@ func (c *conductor) runEpisode(ctx context.Context, candidate *config.Candidate,
 	return err
 }
 
-// see offers tickets for one episode until it has finished or cannot go on.
-func (c *conductor) see(ctx context.Context, candidate *config.Candidate, key store.Key) (status chat.Status, cost float64, err error) {
-	members := candidate.Members()
-	if key.Task != 0 {
-		members = slices.Concat(members, c.runner.plan.Helpers())
-	}
+// see waits for places beside the members, and pursues the key in them.
+func (c *conductor) see(ctx context.Context, key store.Key, members []*config.Member) (status chat.Status, cost float64, err error) {
 	giveBack, err := c.places.take(c.ending, members)
 	defer giveBack()
-	for losses := 0; err == nil && !c.runner.isHalted(candidate.Name); {
-		var closed logEntry
-		var result ticketResult
-		if closed, result, err = c.play(ctx, candidate, key); err != nil {
-			break
+	if err != nil {
+		return "", 0, err
+	}
+	return c.pursue(ctx, key)
+}
+
+// pursue offers tickets for one episode or build until it has finished or cannot go on.
+func (c *conductor) pursue(ctx context.Context, key store.Key) (status chat.Status, cost float64, err error) {
+	for losses := 0; !c.runner.isHalted(key.Candidate); {
+		closed, result, err := c.play(ctx, key)
+		if cost += closed.USD; err != nil {
+			return "", cost, err
 		}
-		if cost += closed.USD; result.outcome != nil && !result.outcome.Spent {
-			return closed.Status, cost, c.heed(candidate, result.outcome)
+		if result.outcome != nil && !result.outcome.Spent {
+			return closed.Status, cost, c.heed(key.Candidate, result.outcome)
 		}
-		if losses++; len(result.exchanges) > 0 {
+		// A builder may ask anew on every try, so its exchanges prove no progress.
+		if losses++; len(result.exchanges) > 0 && key.Task != store.BuildTask {
 			losses = 0
 		} else if losses == mostLosses {
-			err = &Stop{fmt.Sprintf("%d workers in a row were lost to one episode of %s; see their logs.", mostLosses, candidate.Name)}
+			return "", cost, &Stop{fmt.Sprintf("%d workers in a row were lost to one piece of work for %s; see their logs.", mostLosses, key.Candidate)}
 		}
 	}
-	return "", cost, err
+	return "", cost, nil
 }
 
 // heed turns an outcome into the error that the episode would have given here.
-func (c *conductor) heed(candidate *config.Candidate, ended *outcome) error {
+func (c *conductor) heed(candidate string, ended *outcome) error {
 	switch {
 	case ended.Refusal != "":
 		return &refusal{ended.Refusal}
 	case ended.Stop != "":
 		return &Stop{ended.Stop}
 	case ended.Halt != nil:
-		return cmp.Or(c.runner.announce(chat.AgentSeat, candidate.Name, ended.Halt), error(ended.Halt))
+		return cmp.Or(c.runner.announce(chat.AgentSeat, candidate, ended.Halt), error(ended.Halt))
 	}
 	return nil
 }
 
 // play sees one ticket from its offer to its close.
-func (c *conductor) play(ctx context.Context, candidate *config.Candidate, key store.Key) (closed logEntry, result ticketResult, err error) {
+func (c *conductor) play(ctx context.Context, key store.Key) (closed logEntry, result ticketResult, err error) {
 	budget := c.runner.budget
-	work := &job{excerpt: c.file.excerptFor(key), Session: c.session, Key: key}
-	if key.Task == 0 { // a warm-up costs next to nothing, and may wait long for its worker
+	work := &job{excerpt: c.file.excerptFor(key), Session: c.session, Key: key, Places: c.places.shares}
+	if key.Task <= 0 { // a warm-up costs next to nothing and may wait long for its worker; builds share the purse
 		err = budget.admitRequest()
 	} else {
 		work.Allowance, err = budget.allow(c.runner.plan.Concurrency)
@@ -168,28 +179,36 @@ func (c *conductor) play(ctx context.Context, candidate *config.Candidate, key s
 		return closed, result, err
 	}
 	offered := logEntry{Ticket: fmt.Sprintf("%s/%d.%d", c.session, c.epoch, c.tickets.Add(1)), Key: key}
-	if err = c.offer(ctx, offered, work, queueOf(candidate)); err != nil {
+	if key.Task == store.BuildTask {
+		offered.Said = []string{fmt.Sprintf("Building %s, as the workflow %s.", key.Candidate, offered.Ticket)}
+	}
+	if err = c.offer(ctx, offered, work); err != nil {
 		return closed, result, err
 	}
+	return c.settle(ctx, offered)
+}
+
+// settle closes a ticket and counts what it spent. If the session ends first, it is taken back.
+func (c *conductor) settle(ctx context.Context, offered logEntry) (closed logEntry, result ticketResult, err error) {
 	defer context.AfterFunc(c.ending, func() {
 		_ = c.cluster.Withdraw(ctx, offered.Ticket) // at worst it is played
 	})()
 	closed, result, err = c.close(ctx, offered)
 	for _, exchange := range slices.Concat(result.probes, result.exchanges) {
-		budget.charge(&exchange)
+		c.runner.budget.charge(&exchange)
 	}
 	return closed, result, err
 }
 
 // offer logs the ticket first, so that no worker has one that the next conductor would miss.
-func (c *conductor) offer(ctx context.Context, offered logEntry, work *job, queue string) error {
+func (c *conductor) offer(ctx context.Context, offered logEntry, work *job) error {
 	if err := addToShelf(ctx, c.cluster.Shelf(offered.Ticket), ticketItem{Job: work}); err != nil {
 		return err
 	}
 	if err := c.write(ctx, offered); err != nil {
 		return err
 	}
-	return c.cluster.Offer(ctx, offered.Ticket, queue)
+	return c.cluster.Offer(ctx, offered.Ticket, queueOf(c.runner.plan, offered.Key).String())
 }
 
 // close waits until nobody has the ticket, and logs what came of it.
@@ -209,10 +228,8 @@ func (c *conductor) close(ctx context.Context, entry logEntry) (logEntry, ticket
 			result.notes = append(result.notes, store.Note{Kind: store.AdjustmentNote, Subject: exchange.By, Text: exchange.Adjustment})
 		}
 	}
-	if ended := result.outcome; ended != nil {
-		if entry.Said = ended.Said; ended.Record != nil {
-			entry.Status = ended.Record.Status
-		}
+	if entry.Said = nil; result.outcome != nil {
+		entry.Said, entry.finish = result.outcome.Said, result.outcome.finishOf(entry.Ticket)
 	}
 	entry.Items, entry.Notes = max(result.items, 1), c.file.learn(result.notes)
 	c.file.advance(&entry, result.exchanges)

@@ -11,6 +11,7 @@ import (
 	"fairtrial/internal/chat"
 	"fairtrial/internal/episode"
 	"fairtrial/internal/store"
+	"fairtrial/internal/store/record"
 	"fairtrial/internal/suite"
 )
 
@@ -23,9 +24,13 @@ type runFile interface {
 	Exchanges(key store.Key) ([]store.Stored, error)
 	Given(key store.Key) (episode.Conversation, error)
 	Notes() ([]store.Note, error)
+	Kit(business string) ([]byte, error)
+	Build(candidate string, target *record.Build) error
+	Workspace(candidate string) ([]byte, error)
 
 	AddExchange(key store.Key, exchange *chat.Exchange) error
-	Finish(key store.Key, record *episode.Record, tally *episode.Tally, unused []int64) error
+	Finish(key store.Key, played *episode.Record, tally *episode.Tally, unused []int64) error
+	SetBuild(candidate string, made *record.Build, workspace []byte) error
 	AddNote(note store.Note) error
 	ClearStops() error
 }
@@ -34,12 +39,16 @@ type runFile interface {
 type remoteFile struct {
 	// send stores an exchange or a note on its way to the run file.
 	send func(ticketItem) error
+	// fetch reads an archive of the session. It is set on a station.
+	fetch   func(shelf string) ([]byte, error)
+	session string
 
 	lock     sync.Mutex
 	whole    excerpt
 	position map[store.Key]int
-	// finished is sent by its station, once that knows how the ticket ends.
-	finished outcome
+	// finished and workspace are sent by its station, once that knows how the ticket ends.
+	finished  outcome
+	workspace []byte
 }
 
 func newRemoteFile(send func(ticketItem) error) *remoteFile {
@@ -62,7 +71,7 @@ func (f *remoteFile) include(part excerpt) {
 	}
 }
 
-// excerptFor is all that a worker needs for one episode, or for a warm-up.
+// excerptFor is all that a worker needs for one episode, build or warm-up.
 func (f *remoteFile) excerptFor(key store.Key) excerpt {
 	f.lock.Lock()
 	defer f.lock.Unlock()
@@ -70,9 +79,12 @@ func (f *remoteFile) excerptFor(key store.Key) excerpt {
 	// Probes ask only whether any task has tools.
 	withTools := max(0, slices.IndexFunc(f.whole.Summaries, func(task store.TaskSummary) bool { return task.HasTools }))
 	part.Summaries = f.whole.Summaries[withTools : withTools+1]
-	if position, planned := f.position[key]; planned {
+	if position, planned := f.position[buildKey(key.Candidate)]; planned {
+		part.Episodes = append(part.Episodes, f.whole.Episodes[position])
+	}
+	if key.Task > 0 {
 		part.Tasks = map[int]json.RawMessage{key.Task: f.whole.Tasks[key.Task]}
-		part.Episodes = []plannedEpisode{f.whole.Episodes[position]}
+		part.Episodes = append(part.Episodes, f.whole.Episodes[f.position[key]])
 	}
 	return part
 }
@@ -86,7 +98,7 @@ func (f *remoteFile) advance(closed *logEntry, exchanges []chat.Exchange) {
 		return
 	}
 	current := &f.whole.Episodes[position]
-	if current.Status = closed.Status; closed.Status == "" {
+	if current.finish = closed.finish; !closed.finished() {
 		current.Exchanges = append(current.Exchanges, exchanges...)
 	} else {
 		current.Exchanges = nil
@@ -122,6 +134,9 @@ func (f *remoteFile) Task(id int) (*suite.Task, error) {
 
 func (f *remoteFile) EachEntry(visit func(store.Entry) error) error {
 	for _, planned := range f.whole.Episodes {
+		if planned.Task == store.BuildTask {
+			continue
+		}
 		entry := store.Entry{Key: planned.Key}
 		if planned.Status != "" {
 			entry.Tally = &episode.Tally{Status: planned.Status}
@@ -159,8 +174,8 @@ func (f *remoteFile) AddExchange(_ store.Key, exchange *chat.Exchange) error {
 
 func (f *remoteFile) AddNote(note store.Note) error { return f.send(ticketItem{Note: &note}) }
 
-func (f *remoteFile) Finish(_ store.Key, record *episode.Record, tally *episode.Tally, unused []int64) error {
-	f.finished = outcome{Record: record, Tally: tally, Unused: unused}
+func (f *remoteFile) Finish(_ store.Key, played *episode.Record, tally *episode.Tally, unused []int64) error {
+	f.finished = outcome{Record: played, Tally: tally, Unused: unused}
 	return nil
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -34,6 +33,8 @@ type follower struct {
 	last     *logEntry
 	// kept has the tickets that are open, or that a later conductor may need.
 	kept map[string]logEntry
+	// buildTickets may each have left an agent, which workers fetch until the session ends.
+	buildTickets []string
 }
 
 func (s *submitter) follow(ctx context.Context, session store.Session, rejoined bool) error {
@@ -67,7 +68,10 @@ func (f *follower) catchUp(ctx context.Context) error {
 		f.read++
 		// An earlier process may have been cut off between storing its last batch and discarding it.
 		lastStored := f.read <= f.session.Landed && f.read > f.session.Landed-landingBatch
-		if entry.Status != "" && !lastStored {
+		if entry.Key.Task == store.BuildTask && !entry.closesTicket() {
+			f.buildTickets = append(f.buildTickets, entry.Ticket)
+		}
+		if entry.finished() && !lastStored {
 			delete(f.kept, entry.Ticket)
 		} else if entry.Ticket != "" {
 			f.kept[entry.Ticket] = entry
@@ -98,7 +102,7 @@ func (f *follower) land(ctx context.Context) error {
 		landings[i] = store.Landing{Key: entry.Key, Notes: entry.Notes}
 		if entry.closesTicket() {
 			shelves[i] = f.cluster.Shelf(entry.Ticket)
-			fetching.Go(func() error { return fetch(ctx, shelves[i], entry, &landings[i]) })
+			fetching.Go(func() error { return f.fetch(ctx, shelves[i], entry, &landings[i]) })
 		}
 	}
 	if err := fetching.Wait(); err != nil {
@@ -112,6 +116,8 @@ func (f *follower) land(ctx context.Context) error {
 	for i, entry := range f.batch {
 		if entry.Status != "" {
 			f.Progress(f.runner.count(entry.Key, entry.Status))
+		}
+		if entry.finished() {
 			finished = append(finished, shelves[i])
 		}
 		if !f.rejoined {
@@ -123,18 +129,26 @@ func (f *follower) land(ctx context.Context) error {
 	return nil
 }
 
-func fetch(ctx context.Context, shelf Shelf, closed logEntry, landing *store.Landing) error {
+func (f *follower) fetch(ctx context.Context, shelf Shelf, closed logEntry, landing *store.Landing) error {
 	result, err := readTicket(ctx, shelf, closed.Items)
 	if err != nil {
 		return err
 	}
 	if result.items < closed.Items {
-		return fmt.Errorf("the cluster no longer has %s; resume with --no-temporal to go on without it", closed.Ticket)
+		return noLongerHas(closed.Ticket)
 	}
 	if landing.Probes, landing.Exchanges = result.probes, result.exchanges; result.outcome != nil {
 		landing.Record, landing.Tally, landing.Unused = result.outcome.Record, result.outcome.Tally, result.outcome.Unused
 	}
-	return nil
+	if closed.Made != nil {
+		landing.Build = result.outcome.Build
+		landing.Workspace, err = fetchArchive(ctx, f.cluster, closed.Made.Agent)
+	}
+	return err
+}
+
+func noLongerHas(shelf string) error {
+	return fmt.Errorf("the cluster no longer has %s; resume with --no-temporal to go on without it", shelf)
 }
 
 // conclude forgets the session, here and on the cluster.
@@ -150,6 +164,7 @@ func (f *follower) conclude(ctx context.Context) error {
 		shelves = append(shelves, f.cluster.Shelf(ticket))
 	}
 	discard(ctx, shelves)
+	f.discardBuilds(ctx)
 	problems := new(input.Problems)
 	switch {
 	case f.rejoined:
@@ -181,23 +196,43 @@ func (s *submitter) sayOnce(messages ...string) {
 
 // sayUnstaffed names the queues on which work waits for a worker.
 func (f *follower) sayUnstaffed(ctx context.Context) {
-	var waiting []string
-	for _, entry := range f.kept {
-		if !entry.closesTicket() {
-			waiting = append(waiting, entry.Key.Candidate)
-		}
-	}
-	for i := range f.terms.Plan.Candidates {
-		candidate := &f.terms.Plan.Candidates[i]
-		if f.read > 0 && !slices.Contains(waiting, candidate.Name) {
+	for queue, tickets := range f.queuesInUse() {
+		message := fmt.Sprintf("Waiting for a worker on the task queue %s. Start one with: fairtrial worker --temporal %s%s", queue, f.terms.Plan.Temporal, queue.workerFlags())
+		if f.said[message] {
 			continue
 		}
-		queue, flag := queueOf(candidate), "--allow-commands"
-		if name, isEndpoint := strings.CutPrefix(queue, EndpointQueue("")); isEndpoint {
-			flag = "--endpoint " + name
+		if staffed, err := f.cluster.Staffed(ctx, queue.String()); err != nil || staffed {
+			continue
 		}
-		if staffed, err := f.cluster.Staffed(ctx, queue); err == nil && !staffed {
-			f.sayOnce(fmt.Sprintf("Waiting for a worker on the task queue %s. Start one with: fairtrial worker --temporal %s %s", queue, f.terms.Plan.Temporal, flag))
+		// A worker that has its hands full for long stops asking too.
+		waits := func(ticket string) bool {
+			waiting, _ := f.cluster.Waiting(ctx, ticket) // it is asked again soon
+			return waiting
+		}
+		if len(tickets) == 0 || slices.ContainsFunc(tickets, waits) {
+			f.sayOnce(message)
 		}
 	}
+}
+
+// queuesInUse has the open tickets by queue. Until a worker conducts, it has the queues that will be needed first.
+func (f *follower) queuesInUse() map[Queue][]string {
+	plan, inUse := f.terms.Plan, map[Queue][]string{}
+	for ticket, entry := range f.kept {
+		if !entry.closesTicket() {
+			queue := queueOf(plan, entry.Key)
+			inUse[queue] = append(inUse[queue], ticket)
+		}
+	}
+	if f.read > 0 {
+		return inUse
+	}
+	for candidate := range f.runner.pending {
+		first := store.Key{Candidate: candidate}
+		if plan.MakesBuilds() && len(plan.Builders) > 0 {
+			first = buildKey(candidate)
+		}
+		inUse[queueOf(plan, first)] = nil
+	}
+	return inUse
 }

@@ -10,16 +10,21 @@ import (
 )
 
 // places holds endpoints to their concurrency across workers. A ticket takes a
-// place on each endpoint that it may ask, and asks each one thing at a time.
+// share of the places on each endpoint that it may ask, and has no more requests
+// in flight there than that.
 type places struct {
-	plan *config.Plan
+	shares map[string]int
+	// free has room for as many shares as there are.
 	free map[string]chan struct{}
 }
 
-func newPlaces(plan *config.Plan) *places {
-	p := &places{plan: plan, free: map[string]chan struct{}{}}
+// newPlaces divides each endpoint among so many tickets. A share is at least one place.
+func newPlaces(plan *config.Plan, tickets int) *places {
+	p := &places{shares: map[string]int{}, free: map[string]chan struct{}{}}
 	for name, spec := range plan.Endpoints {
-		p.free[name] = make(chan struct{}, *cmp.Or(spec.Concurrency, &plan.Concurrency))
+		limit := *cmp.Or(spec.Concurrency, &plan.Concurrency)
+		p.shares[name] = max(1, limit/tickets)
+		p.free[name] = make(chan struct{}, limit/p.shares[name])
 	}
 	return p
 }
@@ -49,19 +54,39 @@ func (p *places) take(ctx context.Context, members []*config.Member) (giveBack f
 	return giveBack, nil
 }
 
-// TakeTurn implements endpoint.Turns, for an episode that holds one place on each endpoint.
-func (j *journal) TakeTurn(ctx context.Context, on *endpoint.Endpoint) (done func(), err error) {
-	if j.turns == nil {
+// turns holds one ticket to its places. It is empty in a local run, where one process sees every request.
+type turns map[*endpoint.Endpoint]chan struct{}
+
+// turnsWithin leaves out the endpoints that cannot be opened; seating a model there says why.
+func (c *Connections) turnsWithin(places map[string]int) turns {
+	within := turns{}
+	for name := range c.plan.Endpoints {
+		if opened, err := c.shared(name); err == nil {
+			within[opened] = make(chan struct{}, max(1, places[name]))
+		}
+	}
+	return within
+}
+
+// TakeTurn implements endpoint.Turns.
+func (t turns) TakeTurn(ctx context.Context, on *endpoint.Endpoint) (done func(), err error) {
+	turn, bounded := t[on]
+	if !bounded {
 		return func() {}, nil
 	}
-	stored, _ := j.turns.LoadOrStore(on, make(chan struct{}, 1))
-	turn := stored.(chan struct{})
 	select {
 	case turn <- struct{}{}:
 		return func() { <-turn }, nil
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+}
+
+// catchUp takes in what all workers have spent.
+func (b *budget) catchUp(spent float64) {
+	b.lock.Lock()
+	defer b.lock.Unlock()
+	b.spent = max(b.spent, spent)
 }
 
 // allow sets money aside for a ticket, whose worker cannot see what others

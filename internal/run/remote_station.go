@@ -11,6 +11,7 @@ import (
 	"fairtrial/internal/config"
 	"fairtrial/internal/endpoint"
 	"fairtrial/internal/input"
+	"fairtrial/internal/store"
 	"fairtrial/internal/suite"
 )
 
@@ -22,6 +23,7 @@ type StationSpec struct {
 	Plan          *config.Plan
 	Getenv        func(string) string
 	AllowCommands bool
+	Yards         Yards
 }
 
 // Station plays tickets on one machine.
@@ -45,8 +47,9 @@ func (s *Station) Close() {
 
 // Play does what a ticket asks, and adds all that happens to its shelf. After
 // an error the ticket has no outcome, and its episode goes on elsewhere.
-func (s *Station) Play(ctx context.Context, ticket Shelf) error {
+func (s *Station) Play(ctx context.Context, cluster Cluster, name string) error {
 	var work *job
+	ticket := cluster.Shelf(name)
 	err := readShelf(ctx, ticket, func(item ticketItem) error {
 		work = cmp.Or(work, item.Job)
 		return nil
@@ -66,13 +69,19 @@ func (s *Station) Play(ctx context.Context, ticket Shelf) error {
 		return unsent
 	})
 	file.include(work.excerpt)
-	err = s.play(ctx, work, file, func(message string) {
+	file.session, file.fetch = work.Session, func(shelf string) ([]byte, error) { return fetchArchive(ctx, cluster, shelf) }
+	err = s.play(ctx, cluster, work, file, func(message string) {
 		lock.Lock()
 		defer lock.Unlock()
 		said = append(said, message)
 	})
-	if ctx.Err() != nil && file.finished.Record == nil {
+	if ctx.Err() != nil && !file.finished.finishOf(name).finished() {
 		return context.Cause(ctx)
+	}
+	if file.finished.Build != nil {
+		if err := cluster.Shelf(agentOf(name)).Add(context.WithoutCancel(ctx), file.workspace); err != nil {
+			return err
+		}
 	}
 	ended := s.explain(file.finished, err)
 	ended.Said = said
@@ -99,20 +108,24 @@ func (s *Station) explain(ended outcome, err error) outcome {
 	return ended
 }
 
-// play gives the job a runner of its own, with models that the session's tickets share.
-func (s *Station) play(ctx context.Context, work *job, file *remoteFile, say func(string)) error {
-	plan := work.Terms.Plan
-	index := slices.IndexFunc(plan.Candidates, func(c config.Candidate) bool { return c.Name == work.Key.Candidate })
-	if index < 0 {
-		return errors.New("the ticket names no candidate of its run")
-	}
-	candidate := &plan.Candidates[index]
-	if err := s.admit(work, candidate, file); err != nil {
+// play gives the job a runner of its own.
+func (s *Station) play(ctx context.Context, cluster Cluster, work *job, file *remoteFile, say func(string)) error {
+	if err := s.admit(work, file); err != nil {
 		return err
 	}
+	plan := work.Terms.Plan
 	plan.KeyVariables = slices.Concat(plan.KeyVariables, s.Plan.KeyVariables)
-	r := newRunner(file, plan, Options{Getenv: s.Getenv, Say: say, Progress: func(Progress) {}, AcceptStack: work.Terms.AcceptStack})
-	r.connections, r.tasks, r.budget, r.turns = s.connections, file.whole.Summaries, newBudget(nil, 0), new(sync.Map)
+	r := newRunner(file, plan, Options{Getenv: s.Getenv, Say: say, Progress: func(Progress) {}, AcceptStack: work.Terms.AcceptStack, Yards: s.Yards})
+	r.connections, r.tasks, r.budget, r.turns = s.connections, file.whole.Summaries, newBudget(nil, 0), s.connections.turnsWithin(work.Places)
+	if work.Key.Task == store.BuildTask {
+		return buildOnStation(ctx, r, cluster, work)
+	}
+	return s.playEpisode(ctx, r, work, file)
+}
+
+// playEpisode uses the models that the session's tickets share.
+func (s *Station) playEpisode(ctx context.Context, r *runner, work *job, file *remoteFile) error {
+	candidate := r.plan.Candidate(work.Key.Candidate)
 	seated, err := s.benches.sit(ctx, benchName{work.Session, candidate.Name}, r, candidate)
 	defer s.benches.rise(seated)
 	if err != nil {
@@ -134,13 +147,17 @@ func (s *Station) play(ctx context.Context, work *job, file *remoteFile, say fun
 }
 
 // admit refuses a job that needs what this worker does not have or allow.
-func (s *Station) admit(work *job, candidate *config.Candidate, file *remoteFile) error {
+func (s *Station) admit(work *job, file *remoteFile) error {
 	if work.Terms.Version != s.Version {
 		cause := fmt.Sprintf("fairtrial is %s, and the submitter's is %s", s.Version, work.Terms.Version)
 		return &endpoint.Halt{Cause: cause, Fix: "Use one version everywhere, so that every episode is graded alike."}
 	}
-	needsLeave := candidate.IsProgram()
-	for _, member := range slices.Concat(candidate.Members(), work.Terms.Plan.Helpers()) {
+	candidate := work.Terms.Plan.Candidate(work.Key.Candidate)
+	if candidate == nil {
+		return errors.New("the ticket names no candidate of its run")
+	}
+	needsLeave := candidate.IsProgram() || work.Terms.Plan.Builds != nil
+	for _, member := range membersAsked(work.Terms.Plan, work.Key) {
 		if member.Serve != nil {
 			needsLeave = true
 		} else if _, reached := s.Plan.Endpoints[member.Endpoint]; !reached {
@@ -148,7 +165,7 @@ func (s *Station) admit(work *job, candidate *config.Candidate, file *remoteFile
 			return &endpoint.Halt{Cause: cause, Fix: "Add it under `endpoints` in that worker's configuration."}
 		}
 	}
-	if work.Key.Task != 0 {
+	if work.Key.Task > 0 {
 		task, err := file.Task(work.Key.Task)
 		if err = cmp.Or(err, checkRemote(task)); err != nil {
 			return err

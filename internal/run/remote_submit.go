@@ -52,7 +52,7 @@ func Submit(ctx context.Context, cluster Cluster, file *store.File, plan *config
 	if err := file.Land(session); err != nil {
 		return err
 	}
-	if err := s.writeBrief(ctx, s.cluster.Shelf(briefOf(session.ID))); err != nil {
+	if err := s.writeBrief(ctx, session.ID); err != nil {
 		return err
 	}
 	if err := cluster.Begin(ctx, session.ID); err != nil {
@@ -85,8 +85,8 @@ func (s *submitter) load() error {
 }
 
 // writeBrief stores all that the cluster needs to finish the run alone.
-func (s *submitter) writeBrief(ctx context.Context, shelf Shelf) (err error) {
-	brief := &briefWriter{shelf: shelf, part: excerpt{Terms: &s.terms, Summaries: s.runner.tasks}}
+func (s *submitter) writeBrief(ctx context.Context, session string) (err error) {
+	brief := &briefWriter{shelf: s.cluster.Shelf(briefOf(session)), part: excerpt{Terms: &s.terms, Summaries: s.runner.tasks}}
 	if brief.part.Spending, err = s.file.Spending(); err != nil {
 		return err
 	}
@@ -95,7 +95,10 @@ func (s *submitter) writeBrief(ctx context.Context, shelf Shelf) (err error) {
 		return err
 	}
 	brief.part.Notes = slices.DeleteFunc(notes, func(note store.Note) bool { return !concernsWorkers(note) })
-	var episodes []plannedEpisode
+	episodes, err := s.shipBuilds(ctx, session)
+	if err != nil {
+		return err
+	}
 	err = s.file.EachEntry(func(entry store.Entry) error {
 		if episodes = append(episodes, plannedEpisode{Key: entry.Key}); entry.Tally != nil {
 			episodes[len(episodes)-1].Status = entry.Tally.Status
@@ -107,8 +110,8 @@ func (s *submitter) writeBrief(ctx context.Context, shelf Shelf) (err error) {
 	}
 	written := map[int]bool{}
 	for _, planned := range episodes {
-		if planned.Status == "" {
-			if err := brief.addPending(s.file, &planned, !written[planned.Task]); err != nil {
+		if !planned.finished() {
+			if err := brief.addPending(s.file, &planned, planned.Task > 0 && !written[planned.Task]); err != nil {
 				return err
 			}
 			written[planned.Task] = true

@@ -20,7 +20,8 @@ type succession struct {
 	over       bool
 }
 
-// takeOver reads the brief and the log, and closes the tickets that a lost conductor left open.
+// takeOver reads the brief and the log, and closes the tickets that a lost
+// conductor left open. Those of builds, which may take hours, are inherited instead.
 func (c *conductor) takeOver(ctx context.Context) (over bool, err error) {
 	found := &succession{open: map[string]logEntry{}, unfinished: map[store.Key][]logEntry{}}
 	err = readShelf(ctx, c.cluster.Shelf(briefOf(c.session)), func(part excerpt) error {
@@ -30,8 +31,15 @@ func (c *conductor) takeOver(ctx context.Context) (over bool, err error) {
 	if err != nil || c.file.whole.Terms == nil { // with no brief there is nothing to do
 		return true, err
 	}
+	c.builds = c.file.unmadeBuilds()
 	if err := c.claimLog(ctx, found); err != nil || found.over {
 		return true, err
+	}
+	for ticket, offered := range found.open {
+		if offered.Key.Task == store.BuildTask {
+			c.inherited[offered.Key] = offered
+			delete(found.open, ticket)
+		}
 	}
 	for _, tickets := range found.unfinished {
 		for _, closed := range tickets {
@@ -75,7 +83,7 @@ func (c *conductor) replay(entry logEntry, found *succession) {
 	case entry.Ticket == "":
 	case !entry.closesTicket():
 		found.open[entry.Ticket] = entry
-	case entry.Status == "":
+	case !entry.finished():
 		delete(found.open, entry.Ticket)
 		found.unfinished[entry.Key] = append(found.unfinished[entry.Key], entry)
 	default:

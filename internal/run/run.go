@@ -24,8 +24,8 @@ type Options struct {
 	Progress func(Progress)
 	// AcceptStack lets a run go on although a candidate's stack has changed.
 	AcceptStack bool
-	// Launch, if set, starts programs in place of their own commands.
-	Launch Launcher
+	// Yards is needed by a run of `build`.
+	Yards Yards
 }
 
 // Progress counts a run's episodes.
@@ -60,10 +60,12 @@ type runner struct {
 	blind  *grade.Blind
 	race   *race
 	stacks *stackBook
+	yard   Yard
 	// conductor, if set, has workers play the episodes.
 	conductor *conductor
-	// turns is set on a worker, where a runner plays one episode; see journal.
-	turns *sync.Map
+	// turns is set on a worker, where a runner plays one ticket, and purse for a build there.
+	turns turns
+	purse Purse
 
 	lock     sync.Mutex
 	progress Progress
@@ -89,7 +91,12 @@ func Execute(ctx context.Context, file *store.File, plan *config.Plan, options O
 	if err := r.checkStacks(ctx); err != nil {
 		return err
 	}
-	err := r.withHelpers(ctx, r.schedule)
+	err := r.withYard(ctx, func() error {
+		if err := r.makeBuilds(ctx); err != nil {
+			return err
+		}
+		return r.withHelpers(ctx, r.schedule)
+	})
 	if stop, stopped := errors.AsType[*Stop](err); stopped {
 		r.Say(stop.Reason)
 		return file.AddNote(store.Note{Kind: store.StopNote, Text: stop.Reason})

@@ -1,6 +1,10 @@
 package store
 
-import "database/sql"
+import (
+	"database/sql"
+
+	"fairtrial/internal/store/record"
+)
 
 // BuildTask stands in a Key for the making of a candidate, whose exchanges belong to no episode.
 const BuildTask = -1
@@ -33,22 +37,22 @@ func (f *File) Kit(suiteName string) ([]byte, error) {
 	return f.blob("SELECT archive FROM kits WHERE suite = ?", suiteName)
 }
 
-func setBuild(candidate string, record any, workspace []byte) change {
-	return do("INSERT OR REPLACE INTO builds VALUES (?, ?, ?)", candidate, text(record), workspace)
+func setBuild(candidate string, made *record.Build, workspace []byte) change {
+	return do("INSERT OR REPLACE INTO builds VALUES (?, ?, ?)", candidate, text(made), workspace)
 }
 
 // AddBuild stores a build that was made elsewhere.
-func (d *Draft) AddBuild(candidate string, record any, workspace []byte) {
-	d.apply(setBuild(candidate, record, workspace))
+func (d *Draft) AddBuild(candidate string, made *record.Build, workspace []byte) {
+	d.apply(setBuild(candidate, made, workspace))
 }
 
 // SetBuild stores a finished build, in place of any earlier try.
-func (f *File) SetBuild(candidate string, record any, workspace []byte) error {
-	return f.write(setBuild(candidate, record, workspace))
+func (f *File) SetBuild(candidate string, made *record.Build, workspace []byte) error {
+	return f.write(setBuild(candidate, made, workspace))
 }
 
 // Build decodes a build's record into target, which stays as it is if the build has not finished.
-func (f *File) Build(candidate string, target any) error {
+func (f *File) Build(candidate string, target *record.Build) error {
 	return f.one(target, "SELECT (SELECT record FROM builds WHERE candidate = ?)", candidate)
 }
 

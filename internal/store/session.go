@@ -5,6 +5,7 @@ import (
 
 	"fairtrial/internal/chat"
 	"fairtrial/internal/episode"
+	"fairtrial/internal/store/record"
 )
 
 // sessionNote holds the Session. There is at most one.
@@ -25,7 +26,8 @@ func (f *File) Session() (session Session, err error) {
 	return session, err
 }
 
-// Landing is what a worker did for one episode. Record and Tally are nil unless it finished.
+// Landing is what a worker did for one episode or build. Record and Tally, or
+// Build, are nil unless it finished.
 type Landing struct {
 	Key
 	Exchanges []chat.Exchange
@@ -35,7 +37,9 @@ type Landing struct {
 	Record *episode.Record
 	Tally  *episode.Tally
 	// Unused has the positions, in Exchanges of the file, of those that the replay passed over.
-	Unused []int64
+	Unused    []int64
+	Build     *record.Build
+	Workspace []byte
 }
 
 const supersedeAt = `UPDATE exchanges SET superseded = 1 WHERE id =
@@ -62,6 +66,9 @@ func (f *File) Land(session Session, landings ...Landing) error {
 		}
 		if landing.Record != nil {
 			changes = append(changes, finishChanges(landing.Key, landing.Record, landing.Tally)...)
+		}
+		if landing.Build != nil {
+			changes = append(changes, setBuild(landing.Candidate, landing.Build, landing.Workspace))
 		}
 	}
 	return f.write(changes...)

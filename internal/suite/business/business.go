@@ -41,3 +41,15 @@ type Case struct {
 	// Facts are the ids of the facts that its right answer rests on.
 	Facts []string
 }
+
+// Commission is what a build takes from its business beside the kit. It holds
+// no hidden case, and is plain data, so that it can travel to a worker.
+type Commission struct {
+	Name, Brief string
+	ClientFacts []Fact
+	// Files counts the kit's evidence.
+	Files   int
+	Samples []*suite.Task
+	// Workbench is the world for a builder's tests that name no sample.
+	Workbench suite.Settings
+}

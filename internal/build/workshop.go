@@ -15,7 +15,6 @@ import (
 	"slices"
 	"time"
 
-	"fairtrial/internal/build/catalog"
 	"fairtrial/internal/build/kit"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
@@ -41,30 +40,6 @@ const (
 	mostReaches       = 20
 )
 
-// Job is one build to make. It and its Outcome are plain data, so that they can travel.
-type Job struct {
-	Plan  *config.Plan `json:"plan"`
-	Build config.Build `json:"build"`
-	// Kit is the archive of what the builder is given.
-	Kit []byte `json:"kit"`
-}
-
-// Outcome is a finished build.
-type Outcome struct {
-	Record record.Build `json:"record"`
-	// Workspace is the archive of the agent's folder; it is empty if none could be taken.
-	Workspace []byte `json:"workspace"`
-}
-
-// Site is what a build takes from the machine that makes it.
-type Site struct {
-	Sandbox *sandbox.Sandbox
-	// SearchPath is where a builder's program is looked for.
-	SearchPath  string
-	Connections *run.Connections
-	Journal     endpoint.Journal
-}
-
 // The causes that end a builder's work without a fault.
 var (
 	errSubmitted = errors.New("submitted")
@@ -73,11 +48,10 @@ var (
 
 // workshop is one build while it is being made.
 type workshop struct {
-	Site
-	Job
-	builder  *config.Builder
-	business *catalog.Opened
-	meter    *meter
+	*yard
+	order   run.Order
+	builder *config.Builder
+	meter   *meter
 	seats
 	// dir is the builder's copy of the kit. The evidence is kept apart from it, so
 	// that nothing the builder writes can change which folder is mounted.
@@ -88,36 +62,37 @@ type workshop struct {
 	record record.Build
 }
 
-// One makes a build. An error means that it was interrupted and has no result; a fault is a result.
-func One(ctx context.Context, job Job, site Site) (Outcome, error) {
-	w := &workshop{Site: site, Job: job, builder: job.Plan.Builder(job.Build.Builder), meter: &meter{Journal: site.Journal}}
+// Make implements run.Yard.
+func (y *yard) Make(ctx context.Context, order run.Order, connections *run.Connections, journal endpoint.Journal) (run.Built, error) {
+	w := &workshop{yard: y, order: order, builder: y.plan.Builder(order.Builder), meter: &meter{Journal: journal}}
+	problems := new(input.Problems)
+	if y.checkBuilder(w.builder, problems); problems.Count() > 0 {
+		return run.Built{}, problems
+	}
 	defer w.clear()
-	err := w.prepare(ctx)
+	err := w.prepare(ctx, connections)
 	if err == nil {
 		err = w.work(ctx)
 	}
 	if ctx.Err() != nil {
-		return Outcome{}, context.Cause(ctx)
+		return run.Built{}, context.Cause(ctx)
 	}
 	if err := w.endWith(err); err != nil || w.record.Fault != "" {
-		return Outcome{Record: w.record}, err
+		return run.Built{Record: w.record}, err
 	}
 	workspace, err := kit.PackAgent(w.dir)
 	if err != nil {
 		w.record.Reason = err.Error()
 	}
-	return Outcome{Record: w.record, Workspace: workspace}, nil
+	return run.Built{Record: w.record, Workspace: workspace}, nil
 }
 
-func (w *workshop) prepare(ctx context.Context) (err error) {
-	if w.business, err = reopen(w.Plan, w.Build.Business); err != nil {
-		return err
-	}
-	if w.dir, err = unpack(w.Sandbox, w.Kit); err != nil {
+func (w *workshop) prepare(ctx context.Context, connections *run.Connections) (err error) {
+	if w.dir, err = unpack(w.box, w.order.Kit); err != nil {
 		return err
 	}
 	for _, dir := range []*string{&w.evidence, &w.home, &w.decoys} {
-		if *dir, err = w.Sandbox.Scratch(); err != nil {
+		if *dir, err = w.box.Scratch(); err != nil {
 			return err
 		}
 	}
@@ -129,19 +104,7 @@ func (w *workshop) prepare(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return w.takeSeats(ctx, w.Connections, w.Plan, w.builder)
-}
-
-// reopen loads a business again, and sees that it is still the one in the kit.
-func reopen(plan *config.Plan, name string) (*catalog.Opened, error) {
-	businesses := plan.Builds.Businesses
-	planned := businesses[slices.IndexFunc(businesses, func(b config.Business) bool { return b.Name == name })]
-	problems := new(input.Problems)
-	opened := catalog.Open(planned.Source, plan.Seed, plan.Builds.Size, problems)
-	if opened != nil && opened.Digest() != planned.Digest {
-		problems.Add(planned.Source, "the evidence has changed since this run began; put it back, or start another run")
-	}
-	return opened, problems.Err()
+	return w.takeSeats(ctx, connections, w.plan, w.builder)
 }
 
 func (w *workshop) clear() {
@@ -179,7 +142,7 @@ func (w *workshop) work(ctx context.Context) error {
 
 func (w *workshop) sumUp(work *record.Work) {
 	work.CostUSD, work.Calls = w.meter.cost(), w.meter.calls
-	work.Files, work.ClientFacts = len(kit.Evidence(w.business.Business, w.Plan.Builds.Oracle)), len(w.business.ClientFacts())
+	work.Files, work.ClientFacts = w.order.Files, len(w.order.ClientFacts)
 	for _, how := range w.record.Opened {
 		if how == record.Read {
 			work.FilesRead++
@@ -194,7 +157,7 @@ func (w *workshop) sumUp(work *record.Work) {
 
 // runBuilder gives the builder a gateway with its model and the desk's tools. It never returns nil.
 func (w *workshop) runBuilder(ctx context.Context, opening string) error {
-	served, socket, err := openGateway(w.Sandbox)
+	served, socket, err := openGateway(w.box)
 	if err != nil {
 		return err
 	}
@@ -218,7 +181,7 @@ func (w *workshop) runBuilder(ctx context.Context, opening string) error {
 }
 
 func (w *workshop) sandboxSpec(session *gateway.Session, socket string) sandbox.Spec {
-	spec := confined(slices.Concat(w.builder.Mounts, w.Plan.Mounts), session.Env())
+	spec := confined(slices.Concat(w.builder.Mounts, w.plan.Mounts), session.Env())
 	spec.Dir, spec.Socket, spec.Tools = kit.Inside, socket, tools().Desk.Names()
 	spec.Limits = sandbox.Limits{Time: w.builder.TimeLimit.Or(defaultTimeLimit), MemoryMB: w.builder.MemoryMB, Processes: w.builder.Processes}
 	spec.Mounts = append(spec.Mounts,

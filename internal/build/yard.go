@@ -1,0 +1,152 @@
+package build
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"fairtrial/internal/agent"
+	"fairtrial/internal/build/catalog"
+	"fairtrial/internal/build/kit"
+	"fairtrial/internal/chat"
+	"fairtrial/internal/config"
+	"fairtrial/internal/input"
+	"fairtrial/internal/run"
+	"fairtrial/internal/sandbox"
+	"fairtrial/internal/store"
+	"fairtrial/internal/suite"
+	"fairtrial/internal/suite/business"
+)
+
+// Machine is what builds take from the machine that makes or serves them. It implements run.Yards.
+type Machine struct {
+	// SearchPath is where bubblewrap and the builders' programs are looked for.
+	SearchPath string
+	// Private lists the files that no sandbox may show, beside the plan's.
+	Private []string
+}
+
+// Commission implements run.Yards. It sees that the business is still the one in the kit.
+func (Machine) Commission(plan *config.Plan, name string) (*business.Commission, error) {
+	businesses := plan.Builds.Businesses
+	planned := businesses[slices.IndexFunc(businesses, func(b config.Business) bool { return b.Name == name })]
+	problems := new(input.Problems)
+	opened := catalog.Open(planned.Source, plan.Seed, plan.Builds.Size, problems)
+	if opened != nil && opened.Digest() != planned.Digest {
+		problems.Add(planned.Source, "the evidence has changed since this run began; put it back, or start another run")
+	}
+	if problems.Count() > 0 {
+		return nil, problems
+	}
+	commission := &business.Commission{
+		Name: opened.Name, Brief: opened.Brief, ClientFacts: opened.ClientFacts(),
+		Files: len(kit.Evidence(opened.Business, plan.Builds.Oracle)), Workbench: opened.Workbench,
+	}
+	for _, each := range opened.Samples {
+		commission.Samples = append(commission.Samples, each.Task)
+	}
+	return commission, nil
+}
+
+// Open implements run.Yards.
+func (m Machine) Open(ctx context.Context, plan *config.Plan) (run.Yard, error) {
+	problems := new(input.Problems)
+	opened := m.open(ctx, plan, problems)
+	if problems.Count() == 0 {
+		return opened, nil
+	}
+	if opened != nil {
+		_ = opened.Close() // it is still empty
+	}
+	return nil, problems
+}
+
+// open gives nil if there is no sandbox. Otherwise the caller must close the yard, whatever the problems.
+func (m Machine) open(ctx context.Context, plan *config.Plan, problems *input.Problems) *yard {
+	box, err := sandbox.Open(ctx, m.SearchPath, slices.Concat(plan.Builds.Private, m.Private)...)
+	if err != nil {
+		problems.AddError("build", err)
+		return nil
+	}
+	for _, mount := range plan.Mounts {
+		if err := box.CheckMount(mount); err != nil {
+			problems.AddError("mounts", err)
+		}
+	}
+	return &yard{Machine: m, plan: plan, box: box, kitDirs: map[string]string{}}
+}
+
+// yard is a plan's sandbox on one machine. It implements run.Yard.
+type yard struct {
+	Machine
+	plan *config.Plan
+	box  *sandbox.Sandbox
+
+	lock sync.Mutex
+	// kitDirs has the kits that agents are served in, by business.
+	kitDirs map[string]string
+}
+
+// Close implements run.Yard.
+func (y *yard) Close() error { return y.box.Close() }
+
+// Install implements run.Yard. Every episode of a build that met a fault has that fault.
+func (y *yard) Install(each config.Build, packedKit []byte, built run.Built) (_ run.Launcher, err error) {
+	in := &installed{box: y.box, plan: y.plan}
+	if in.kitDir, err = y.kitDir(each.Business, packedKit); err != nil {
+		return nil, err
+	}
+	if in.agentDir, err = unpack(y.box, built.Workspace); err != nil {
+		return nil, err
+	}
+	fault, reason := built.Record.Fault, built.Record.Reason
+	seen := &sightings{candidate: each.Candidate}
+	return func(ctx context.Context, task *suite.Task, spec agent.ProgramSpec, stage agent.Stage, note func(store.Note)) (agent.Agent, error) {
+		if fault != "" {
+			return nil, &chat.FaultError{Fault: fault, Reason: "the build failed: " + reason}
+		}
+		s, err := in.launch(ctx, task, spec, stage)
+		if err != nil {
+			return nil, err
+		}
+		s.closed = func() { seen.add(s, note) }
+		return s, nil
+	}, nil
+}
+
+func (y *yard) kitDir(name string, packed []byte) (string, error) {
+	y.lock.Lock()
+	defer y.lock.Unlock()
+	if dir, unpacked := y.kitDirs[name]; unpacked {
+		return dir, nil
+	}
+	dir, err := unpack(y.box, packed)
+	if err == nil {
+		y.kitDirs[name] = dir
+	}
+	return dir, err
+}
+
+// sightings is what the gateway has seen of one agent while it is scored.
+type sightings struct {
+	candidate string
+	lock      sync.Mutex
+	noted     []store.Note
+}
+
+// add passes on what is new in one conversation.
+func (seen *sightings) add(s *serving, note func(store.Note)) {
+	seen.lock.Lock()
+	defer seen.lock.Unlock()
+	notes := []store.Note{{Kind: store.ArchitectureNote, Subject: seen.candidate, Text: s.architecture()}}
+	for _, refusal := range s.Refusals() {
+		notes = append(notes, store.Note{Kind: store.RefusalNote, Subject: seen.candidate, Text: describe(refusal)})
+	}
+	for _, each := range notes {
+		full := each.Kind == store.RefusalNote && len(seen.noted) >= mostReaches
+		if !full && !slices.Contains(seen.noted, each) {
+			seen.noted = append(seen.noted, each)
+			note(each)
+		}
+	}
+}
