@@ -17,17 +17,24 @@ import (
 // newWorkshop is a desk with a sandbox, and a small shop as its business.
 func newWorkshop(t *testing.T) *desk {
 	t.Helper()
+	searchPath := sandboxPath(t)
+	t.Parallel()
+	d := newDesk(t)
+	d.vars["PATH"] = searchPath
+	d.writeShop()
+	return d
+}
+
+// sandboxPath is a search path with bubblewrap on it. Without a sandbox, the test is skipped.
+func sandboxPath(t *testing.T) string {
+	t.Helper()
 	box, err := sandbox.Open(t.Context(), os.Getenv("PATH"))
 	if err != nil {
 		t.Skip(err)
 	}
 	_ = box.Close()
-	t.Parallel()
-	d := newDesk(t)
 	bwrap, _ := sandbox.FindProgram("bwrap", os.Getenv("PATH"))
-	d.vars["PATH"] = filepath.Dir(bwrap) + ":" + sandbox.SystemPath
-	d.writeShop()
-	return d
+	return filepath.Dir(bwrap) + ":" + sandbox.SystemPath
 }
 
 func (d *desk) writeShop() {

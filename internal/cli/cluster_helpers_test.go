@@ -7,9 +7,11 @@ import (
 	"encoding/base64"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,6 +19,7 @@ import (
 	"time"
 
 	"fairtrial/internal/process"
+	"fairtrial/internal/sandbox"
 )
 
 // clusterPatience is how long a test waits for anything, on however slow a machine.
@@ -103,15 +106,53 @@ type site struct {
 	namespace string
 }
 
-// worker starts a worker process, with the configuration and with LAB_KEY.
+// onCluster runs the tests against one server. They mostly wait, so all run
+// at once, however few the cores. Its callers are not parallel: a worker that is
+// starved of CPU counts as lost.
+func onCluster(t *testing.T, tests map[string]func(*site)) {
+	names := slices.Sorted(maps.Keys(tests))
+	temporal := startDevServer(t, names)
+	var running sync.WaitGroup
+	for _, name := range names {
+		running.Go(func() {
+			t.Run(name, func(t *testing.T) {
+				s := &site{newDesk(t), temporal, name}
+				s.vars["TEMPORAL_NAMESPACE"] = name
+				tests[name](s)
+			})
+		})
+	}
+	running.Wait()
+}
+
+// worker starts a worker process, with the configuration, LAB_KEY and the site's variables.
 func (s *site) worker(configuration, key string, args ...string) *exec.Cmd {
 	own := newDesk(s.T)
 	own.write("fairtrial.yaml", configuration)
 	command := own.process(append([]string{"worker", "--temporal", s.temporal.address}, args...)...)
-	command.Env = append(command.Env, "TEMPORAL_NAMESPACE="+s.namespace, "LAB_KEY="+key)
+	command.Env = append(command.Env, "LAB_KEY="+key, "TMPDIR="+s.scratch())
+	for name, value := range s.vars {
+		command.Env = append(command.Env, name+"="+value)
+	}
 	printed := startLogged(s.T, command)
 	eventually(s.T, "the worker is ready", func() bool { return strings.Contains(printed.String(), "takes episodes from") })
 	return command
+}
+
+// scratch takes what a killed worker leaves behind. Its path is short enough for a socket.
+func (s *site) scratch() string {
+	dir, err := os.MkdirTemp("", "w")
+	if err != nil {
+		s.Fatal(err)
+	}
+	s.Cleanup(func() { _ = sandbox.Remove(dir) })
+	return dir
+}
+
+func (s *site) kill(command *exec.Cmd) {
+	if err := command.Process.Kill(); err != nil {
+		s.Fatal(err)
+	}
 }
 
 // submission is the command line of a run on the cluster, into run.db.
@@ -122,13 +163,39 @@ func (s *site) submission(suite, configuration string, args ...string) []string 
 // within is run, but gives up on a cluster that hangs.
 func (s *site) within(code int, args ...string) outcome {
 	s.Helper()
+	return s.meanwhile(args...)(code)
+}
+
+// meanwhile starts a command, and returns how to wait for its exit code.
+func (s *site) meanwhile(args ...string) func(code int) outcome {
 	ctx, cancel := context.WithTimeout(s.Context(), clusterPatience)
-	defer cancel()
-	got := s.try(ctx, args...)
-	if got.code != code {
-		s.Fatalf("fairtrial %s: exit %d, want %d\n%s\n%s", strings.Join(args, " "), got.code, code, got.stdout, got.stderr)
+	var running sync.WaitGroup
+	var got outcome
+	running.Go(func() {
+		defer cancel()
+		got = s.try(ctx, args...)
+	})
+	s.Cleanup(running.Wait)
+	return func(code int) outcome {
+		s.Helper()
+		if running.Wait(); got.code != code {
+			s.Fatalf("fairtrial %s: exit %d, want %d\n%s\n%s", strings.Join(args, " "), got.code, code, got.stdout, got.stderr)
+		}
+		return got
 	}
-	return got
+}
+
+// hold keeps a scripted reply back until the channel is closed.
+func (s *site) hold(until chan struct{}) {
+	select {
+	case <-until:
+	case <-s.Context().Done():
+	}
+}
+
+func (s *site) wantNothingOpen() {
+	s.Helper()
+	eventually(s.T, "nothing is left open in Temporal", func() bool { return len(s.workflows(`ExecutionStatus="Running"`)) == 0 })
 }
 
 func (s *site) ask(args ...string) string {

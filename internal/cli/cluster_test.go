@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"context"
 	"crypto/rand"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -18,24 +15,10 @@ import (
 )
 
 func TestCluster(t *testing.T) {
-	t.Parallel()
-	tests := map[string]func(*site){
+	onCluster(t, map[string]func(*site){
 		"killed-worker": killedWorker, "limits": limitsAcrossWorkers, "disconnect": disconnectAndResume, "large": largeTranscript,
 		"keys": keysStayOnWorkers, "commands": commandsNeedLeave, "until-decided": decidedOnCluster,
-	}
-	names := slices.Sorted(maps.Keys(tests))
-	temporal := startDevServer(t, names)
-	var running sync.WaitGroup // they mostly wait, so all run at once, however few the cores
-	for _, name := range names {
-		running.Go(func() {
-			t.Run(name, func(t *testing.T) {
-				s := &site{newDesk(t), temporal, name}
-				s.vars["TEMPORAL_NAMESPACE"] = name
-				tests[name](s)
-			})
-		})
-	}
-	running.Wait()
+	})
 }
 
 // labAt is a worker's configuration.
@@ -85,19 +68,11 @@ func killedWorker(s *site) {
 	})
 	suite := s.threeTurns(8)
 	first := s.worker(labAt(server), "first")
-	var submitting sync.WaitGroup
-	var got outcome
-	submission := s.submission(suite, s.submitterLab("")+onLab, "--concurrency", "2")
-	ctx, cancel := context.WithTimeout(s.Context(), clusterPatience)
-	defer cancel()
-	submitting.Go(func() { got = s.try(ctx, submission...) })
+	submitted := s.meanwhile(s.submission(suite, s.submitterLab("")+onLab, "--concurrency", "2")...)
 	eventually(s.T, "two episodes are in their last turn", func() bool { return held.Load() == 2 })
 	s.worker(labAt(server), "second")
-	if err := first.Process.Kill(); err != nil {
-		s.Fatal(err)
-	}
-	submitting.Wait()
-	want(s, "exit code, with "+got.stderr, got.code, 0)
+	s.kill(first)
+	submitted(0)
 	want(s, "requests, of which only the two in flight are repeated", len(server.Requests()), 8*3+2)
 
 	s.run(0, "run", suite, "--base-url", server.BaseURL, "--model", "small", "--out", s.path("local.db"))
@@ -141,10 +116,7 @@ func disconnectAndResume(s *site) {
 	gone := make(chan struct{})
 	server := scripted.Start(s, func(request *scripted.Request) scripted.Reply {
 		if request.Last().Content == "two 2" {
-			select {
-			case <-gone:
-			case <-s.Context().Done():
-			}
+			s.hold(gone)
 		}
 		return parrot(request)
 	})
@@ -156,9 +128,7 @@ func disconnectAndResume(s *site) {
 	})
 	s.worker(labAt(server), "key")
 	eventually(s.T, "two episodes have landed", func() bool { return len(s.export(s.path("run.db"))) == 2 })
-	if err := submitter.Process.Kill(); err != nil {
-		s.Fatal(err)
-	}
+	s.kill(submitter)
 	close(gone)
 	eventually(s.T, "the work is done without a submitter", func() bool { return len(server.Requests()) == 6*3 })
 
@@ -170,7 +140,7 @@ func disconnectAndResume(s *site) {
 		want(s, "exchanges of "+e.Task, len(e.Exchanges), 3)
 	}
 	want(s, "requests", len(server.Requests()), 6*3)
-	eventually(s.T, "nothing is left open in Temporal", func() bool { return len(s.workflows(`ExecutionStatus="Running"`)) == 0 })
+	s.wantNothingOpen()
 }
 
 // At five random bits a letter, three such replies cannot compress to under
@@ -234,9 +204,7 @@ func commandsNeedLeave(s *site) {
 	if _, err := os.Stat(s.path("ran")); err == nil {
 		s.Fatal("the command was run")
 	}
-	if err := wary.Process.Kill(); err != nil {
-		s.Fatal(err)
-	}
+	s.kill(wary)
 	s.worker(labAt(server), "key", "--allow-commands")
 	s.within(0, "resume", s.path("run.db"))
 	if _, err := os.Stat(s.path("ran")); err != nil {
@@ -267,6 +235,7 @@ func TestClusterInputIsRefusedBeforeAnythingIsSent(t *testing.T) {
 	address := closed.Listener.Addr().String()
 	wantText(t, d.run(exitBadInput, "worker").stderr, "name an endpoint", "give the Temporal server's address")
 	wantText(t, d.run(exitBadInput, "worker", "--temporal", address, "-c", d.write("worker.yaml", labAt(closed))).stderr, "LAB_KEY is not set")
+	wantText(t, d.run(exitBadInput, "worker", "--temporal", address, "--endpoint", "ollama", "--builds", "1").stderr, "add --allow-commands", "needs Linux, bubblewrap")
 
 	suite := d.write("suite.yaml", "tasks: [{id: a, turns: [hi], checks: [{contains: hi}]}]")
 	submission := []string{"run", suite, "--base-url", closed.BaseURL, "--model", "m", "--temporal", address, "--out", d.path("run.db")}

@@ -180,7 +180,7 @@ func (c *conductor) play(ctx context.Context, key store.Key) (closed logEntry, r
 	}
 	offered := logEntry{Ticket: fmt.Sprintf("%s/%d.%d", c.session, c.epoch, c.tickets.Add(1)), Key: key}
 	if key.Task == store.BuildTask {
-		offered.Said = []string{fmt.Sprintf("Building %s, as the workflow %s.", key.Candidate, offered.Ticket)}
+		offered.Said = []string{fmt.Sprintf("The build of %s is the workflow %s.", key.Candidate, offered.Ticket)}
 	}
 	if err = c.offer(ctx, offered, work); err != nil {
 		return closed, result, err
