@@ -8,7 +8,9 @@ out=$(cd "$1" && pwd)
 shift
 (($#)) || set -- {linux,darwin,windows}/{amd64,arm64}
 cd "$(dirname "$0")/.."
-version=$(git describe --tags --always --dirty 2>/dev/null || echo unversioned)
+# A release says which commit it is, whatever GOFLAGS holds.
+stamp=true
+version=$(git describe --tags --always --dirty 2>/dev/null) || version=unversioned stamp=false
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
@@ -17,7 +19,7 @@ for platform; do
   system=${platform%/*} processor=${platform#*/}
   name=fairtrial-$version-$system-$processor
   mkdir "$stage/$name"
-  CGO_ENABLED=0 GOOS=$system GOARCH=$processor go build -trimpath -ldflags='-s -w' -o "$stage/$name/" ./cmd/fairtrial
+  CGO_ENABLED=0 GOOS=$system GOARCH=$processor go build -trimpath -buildvcs=$stamp -ldflags='-s -w' -o "$stage/$name/" ./cmd/fairtrial
   cp LICENSE README.md "$stage/$name"
   if [[ $system == windows ]]; then
     archive=$name.zip

@@ -76,6 +76,8 @@ func TestReleaseArchiveWorksOutsideTheCheckout(t *testing.T) {
 	wantText(t, string(d.contents("LICENSE")), "Copyright")
 	wantText(t, string(d.contents("README.md")), "fairtrial run")
 	wantWorksAlone(t, d.path("fairtrial"))
+	said, err := exec.CommandContext(t.Context(), d.path("fairtrial"), "version").Output()
+	want(t, fmt.Sprint("a version in both or neither of ", archive, " and ", string(said), err), strings.Contains(string(said), "unversioned"), strings.Contains(archive, "unversioned"))
 }
 
 func TestReleaseInstalledFromACloneWorksWithoutIt(t *testing.T) {
