@@ -14,7 +14,7 @@ func (b *Builds) Headline() string {
 	}
 	slices.SortStableFunc(scored, func(x, y BuilderScore) int { return cmp.Compare(y.TaskWeighted.Value, x.TaskWeighted.Value) })
 	best := scored[0]
-	text := fmt.Sprintf("%s scores %s", best.Builder, percent(best.TaskWeighted.Value))
+	text := fmt.Sprintf("%s scores %s", best.Builder, Percent(best.TaskWeighted.Value))
 	overlaps := func(other BuilderScore) bool { return other.TaskWeighted.High >= best.TaskWeighted.Low }
 	if i := slices.IndexFunc(scored[1:], overlaps); i >= 0 {
 		text += ", but its interval overlaps that of " + scored[1+i].Builder

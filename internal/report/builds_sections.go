@@ -19,8 +19,8 @@ const (
 	mostReachesShown = 5
 )
 
-// BuildSections report a run of `build`, ending with the scores. Any other run has none.
-func (s *Summary) BuildSections() (sections []Section) {
+// buildSections say how each agent was built, and why it lost. A run that is not of `build` has none.
+func (s *Summary) buildSections() (sections []Section) {
 	if s.Builds == nil {
 		return nil
 	}
@@ -31,7 +31,14 @@ func (s *Summary) BuildSections() (sections []Section) {
 			sections = append(sections, lossSection(build)...)
 		}
 	}
-	return append(append(sections, s.Builds.reachSection()...), s.Builds.scoreSection())
+	return append(sections, s.Builds.reachSection()...)
+}
+
+func (s *Summary) buildScoreSection() []Section {
+	if s.Builds == nil {
+		return nil
+	}
+	return []Section{s.Builds.scoreSection()}
 }
 
 func wallTime(seconds float64) string {
@@ -50,8 +57,8 @@ func (s *Summary) workSection(business string, builds []*Build) []Section {
 	work := func(label string, cell func(record.Work) string) {
 		row(label, func(b *Build) string { return known(b.Work, cell) })
 	}
-	row("Score (95% interval)", func(b *Build) string { return known(b.Score, interval) })
-	row("Budget used", func(b *Build) string { return known(b.BudgetUsed, percent) })
+	row("Score (95% interval)", func(b *Build) string { return known(b.Score, Interval) })
+	row("Budget used", func(b *Build) string { return known(b.BudgetUsed, Percent) })
 	row("Points lost to cost", func(b *Build) string {
 		return known(b.Penalty, func(penalty float64) string { return fmt.Sprintf("%.0f", 100*penalty) })
 	})
@@ -60,7 +67,7 @@ func (s *Summary) workSection(business string, builds []*Build) []Section {
 	work("Cost to build", func(w record.Work) string { return Dollars(w.CostUSD) })
 	work("Files read / only swept / all", func(w record.Work) string { return fmt.Sprintf("%d / %d / %d", w.FilesRead, w.FilesSwept, w.Files) })
 	work("Questions asked", func(w record.Work) string { return strconv.Itoa(w.Questions) })
-	work("Questions among all calls", func(w record.Work) string { return known(w.QuestionShare, percent) })
+	work("Questions among all calls", func(w record.Work) string { return known(w.QuestionShare, Percent) })
 	work("Client's facts learnt", func(w record.Work) string { return fmt.Sprintf("%d of %d", w.Disclosed, w.ClientFacts) })
 	work("Local tests / sample runs", func(w record.Work) string { return fmt.Sprintf("%d / %d", w.LocalTests, w.SampleRuns) })
 	row("Models called", modelsCalled)
@@ -119,9 +126,9 @@ func lossSection(build *Build) []Section {
 	facts := slices.SortedFunc(maps.Keys(cases), func(a, b LostFact) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(len(cases[b]), len(cases[a])), cmp.Compare(a.ID, b.ID))
 	})
-	section := Section{Title: fmt.Sprintf("Why %s lost %s", build.Candidate, plural(len(build.Losses), "case"))}
+	section := Section{Title: fmt.Sprintf("Why %s lost %s", build.Candidate, Plural(len(build.Losses), "case"))}
 	if unfinished > 0 {
-		section.Text = append(section.Text, fmt.Sprintf("In %s it crashed or ran into a limit, so the facts may not be the cause.", plural(unfinished, "case")))
+		section.Text = append(section.Text, fmt.Sprintf("In %s it crashed or ran into a limit, so the facts may not be the cause.", Plural(unfinished, "case")))
 	}
 	for _, fact := range facts[:min(len(facts), mostFactsShown)] {
 		lost := cases[fact][0]
@@ -162,13 +169,13 @@ func (b *Builds) scoreSection() Section {
 		for _, each := range builder.Businesses {
 			builtOnce = builtOnce || each.Builds == 1 && each.Seconds != nil
 			section.Table = append(section.Table, []string{
-				builder.Builder, each.Business, known(each.Score, interval), strconv.Itoa(each.Builds), known(each.Seconds, wallTime), Dollars(each.CostUSD),
+				builder.Builder, each.Business, known(each.Score, Interval), strconv.Itoa(each.Builds), known(each.Seconds, wallTime), Dollars(each.CostUSD),
 			})
 		}
 		if len(builder.Businesses) > 1 {
 			section.Table = append(section.Table,
-				[]string{builder.Builder, "all, task-weighted", known(builder.TaskWeighted, interval), "", "", ""},
-				[]string{builder.Builder, "all, business-balanced", known(builder.Balanced, interval), "", "", ""})
+				[]string{builder.Builder, "all, task-weighted", known(builder.TaskWeighted, Interval), "", "", ""},
+				[]string{builder.Builder, "all, business-balanced", known(builder.Balanced, Interval), "", "", ""})
 		}
 	}
 	section.Text = b.terms()

@@ -112,7 +112,7 @@ func (c *Change) Sections() []Section {
 		})
 	}
 	if c.Unpaired > 0 {
-		scores.Text = []string{fmt.Sprintf("Left out: %s that the first run lacks or asked differently.", plural(c.Unpaired, "task"))}
+		scores.Text = []string{fmt.Sprintf("Left out: %s that the first run lacks or asked differently.", Plural(c.Unpaired, "task"))}
 	}
 	return slices.Concat(stackChangeSection(c.Stacks), []Section{scores}, c.flipSection())
 }
@@ -124,7 +124,7 @@ func (c *Change) flipSection() []Section {
 	}
 	flips := Section{Title: "Tasks that flipped", Table: [][]string{{"Task", "Candidate", "Passed before", "Passed after"}}}
 	for _, flip := range c.Flips[:min(len(c.Flips), shown)] {
-		flips.Table = append(flips.Table, []string{flip.Suite + "/" + flip.Task, flip.Candidate, percent(flip.Before), percent(flip.After)})
+		flips.Table = append(flips.Table, []string{flip.Suite + "/" + flip.Task, flip.Candidate, Percent(flip.Before), Percent(flip.After)})
 	}
 	if len(c.Flips) > shown {
 		flips.Text = []string{fmt.Sprintf("%d more are in --format json.", len(c.Flips)-shown)}

@@ -12,8 +12,8 @@ import (
 // dash stands for a figure that is unknown.
 const dash = "–"
 
-// percent never rounds to none or all what is not.
-func percent(rate float64) string {
+// Percent shows a rate. It never rounds to none or all what is not.
+func Percent(rate float64) string {
 	if rounded := math.Round(100 * rate); (rounded == 0 || rounded == 100) && math.Abs(100*rate-rounded) > 1e-6 {
 		return fmt.Sprintf("%.1f%%", min(max(100*rate, 0.1), 99.9))
 	}
@@ -28,8 +28,9 @@ func known[T any](figure *T, format func(T) string) string {
 	return format(*figure)
 }
 
-func interval(e stats.Estimate) string {
-	return fmt.Sprintf("%s (%.0f–%.0f)", percent(e.Value), 100*e.Low, 100*e.High)
+// Interval shows a rate with its interval.
+func Interval(e stats.Estimate) string {
+	return fmt.Sprintf("%s (%.0f–%.0f)", Percent(e.Value), 100*e.Low, 100*e.High)
 }
 
 func points(difference float64) string {
@@ -48,7 +49,8 @@ func probability(p float64) string {
 	return strconv.FormatFloat(p, 'g', 2, 64)
 }
 
-func duration(milliseconds float64) string {
+// Duration shows a time.
+func Duration(milliseconds float64) string {
 	switch {
 	case milliseconds < 10:
 		return fmt.Sprintf("%.1f ms", milliseconds)
@@ -60,7 +62,7 @@ func duration(milliseconds float64) string {
 	return fmt.Sprintf("%.1f s", milliseconds/1000)
 }
 
-func spread(s Spread) string { return duration(s.P50) + " / " + duration(s.P95) }
+func spread(s Spread) string { return Duration(s.P50) + " / " + Duration(s.P95) }
 
 // Dollars shows three significant digits, and at least cents.
 func Dollars(amount *float64) string {
@@ -72,7 +74,8 @@ func Dollars(amount *float64) string {
 	})
 }
 
-func plural(count int, noun string) string {
+// Plural counts a noun.
+func Plural(count int, noun string) string {
 	if stem, endsInY := strings.CutSuffix(noun, "y"); count != 1 && endsInY {
 		noun = stem + "ies"
 	} else if count != 1 {

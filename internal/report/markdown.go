@@ -5,6 +5,7 @@ import (
 	"html"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"fairtrial/internal/chat"
@@ -34,7 +35,7 @@ func WriteMarkdown(out io.Writer, s *Summary) error {
 		blocks = append(blocks, markdownBody(Section{Text: []string{"Stopped early: " + s.Decided}}))
 	}
 	blocks = append(blocks, markdownWarnings(s.Warnings))
-	for _, section := range s.DetailSections() {
+	for _, section := range slices.Concat(s.buildSections(), s.resultSections(), s.StackSections()) {
 		blocks = append(blocks, folded(section.Title, markdownBody(section)))
 	}
 	_, err := io.WriteString(out, fitComment(blocks))
@@ -53,7 +54,7 @@ func fitComment(blocks []string) string {
 		}
 	}
 	if leftOut > 0 {
-		fmt.Fprintf(&comment, "**Left out to fit a comment: %s.** `fairtrial report --format html` has everything.\n", plural(leftOut, "section"))
+		fmt.Fprintf(&comment, "**Left out to fit a comment: %s.** `fairtrial report --format html` has everything.\n", Plural(leftOut, "section"))
 	}
 	return comment.String()
 }
@@ -71,7 +72,7 @@ func (s *Summary) markdownVerdict(suiteName string) string {
 	}
 	text := fmt.Sprintf("## fairtrial: %s\n\n**%s**\n\n%s", markdownText(suiteName), markdownText(s.Headline(suiteName)), markdownList(picks))
 	if len(beaten) > 0 {
-		text += folded(plural(len(beaten), "candidate")+" beaten on every count", markdownList(beaten))
+		text += folded(Plural(len(beaten), "candidate")+" beaten on every count", markdownList(beaten))
 	}
 	return text
 }
@@ -85,12 +86,12 @@ func (s *Summary) standingsSection(suiteName string) Section {
 		for _, r := range place.Results {
 			rate, served := "not measured", dash
 			if r.ModelRate != nil {
-				rate, served = interval(*r.ModelRate), known(r.ServedRate, interval)
+				rate, served = Interval(*r.ModelRate), known(r.ServedRate, Interval)
 			}
 			section.Table = append(section.Table, []string{
 				place.Label(), r.Candidate, rate, served, fmt.Sprintf("%d / %d / %d", r.Passed, r.Failed, r.Unscored),
 				known(r.Cost, func(c Cost) string { return Dollars(c.PerPass) }),
-				known(r.Latency.Episode, func(s Spread) string { return duration(s.P50) }),
+				known(r.Latency.Episode, func(s Spread) string { return Duration(s.P50) }),
 			})
 		}
 	}
@@ -103,7 +104,7 @@ func markdownWarnings(warnings []string) string {
 	case len(warnings) == 0:
 		return ""
 	case len(warnings) > mostOpenWarnings:
-		return folded(title+": "+plural(len(warnings), "warning"), markdownList(warnings))
+		return folded(title+": "+Plural(len(warnings), "warning"), markdownList(warnings))
 	}
 	return "### " + title + "\n\n" + markdownList(warnings)
 }

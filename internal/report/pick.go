@@ -32,7 +32,7 @@ type count struct {
 var reliable = count{
 	claim: "reliable", title: "Most reliable (when a failed step is expensive)",
 	cost: func(r *Result) *float64 { return new(-r.ModelRate.Value) },
-	show: func(r *Result) string { return "passes " + percent(r.ModelRate.Value) },
+	show: func(r *Result) string { return "passes " + Percent(r.ModelRate.Value) },
 	p:    func(a, b *Result) float64 { return oneSided(stats.Compare(metrics[0].of(a), metrics[0].of(b))) },
 }
 
@@ -65,7 +65,7 @@ func timing(claim, title string, spread func(Latency) *Spread, ofTask func(*task
 			}
 			return nil
 		},
-		show: func(r *Result) string { return duration(spread(r.Latency).P50) + " at the median" },
+		show: func(r *Result) string { return Duration(spread(r.Latency).P50) + " at the median" },
 		p: func(a, b *Result) float64 {
 			winsA, winsB := make([]stats.Count, len(a.byTask)), make([]stats.Count, len(a.byTask))
 			for i := range a.byTask {

@@ -11,16 +11,24 @@ import (
 	"fairtrial/internal/suite"
 )
 
-// Sections is the whole report, ending with the pick.
-func (s *Summary) Sections() (sections []Section) {
-	for _, info := range s.Suites {
-		sections = append(sections, s.SuiteSections(info)...)
-	}
-	return slices.Concat(sections, s.agreementSection(), s.spendSection(), s.stackSections(), s.warningSection(), s.pickSections(), s.BuildSections())
+// Sections is the whole report, ending with the pick or the builders' scores.
+func (s *Summary) Sections() []Section {
+	return slices.Concat(s.resultSections(), s.StackSections(), s.warningSection(), s.pickSections(), s.buildSections(), s.buildScoreSection())
 }
 
-// SuiteSections are the tables of one suite.
-func (s *Summary) SuiteSections(info suite.Info) []Section {
+// Tables are the sections that the pages show nowhere else: all but the stacks, the warnings and the picks.
+func (s *Summary) Tables() []Section {
+	return slices.Concat(s.buildScoreSection(), s.buildSections(), s.resultSections())
+}
+
+func (s *Summary) resultSections() (sections []Section) {
+	for _, info := range s.Suites {
+		sections = append(sections, s.suiteSections(info)...)
+	}
+	return slices.Concat(sections, s.agreementSection(), s.spendSection())
+}
+
+func (s *Summary) suiteSections(info suite.Info) []Section {
 	results := s.ResultsOf(info.Name)
 	if len(results) == 0 {
 		return nil
@@ -41,29 +49,30 @@ func (s *Summary) scoreSection(info suite.Info, results []*Result) []Section {
 		}
 	}
 	t := newSideBySide(results)
-	t.row("Model rate (95% interval)", rate(func(r *Result) string { return known(r.ModelRate, interval) }))
-	t.row("Served rate", rate(func(r *Result) string { return known(r.ServedRate, interval) }))
-	t.row("Idle agent would score", func(r *Result) string { return known(r.IdleRate, percent) })
-	t.row("On tasks needing action", func(r *Result) string { return known(r.ActionRate, interval) })
+	t.row("Model rate (95% interval)", rate(func(r *Result) string { return known(r.ModelRate, Interval) }))
+	t.row("Served rate", rate(func(r *Result) string { return known(r.ServedRate, Interval) }))
+	t.row("Idle agent would score", func(r *Result) string { return known(r.IdleRate, Percent) })
+	t.row("On tasks needing action", func(r *Result) string { return known(r.ActionRate, Interval) })
 	t.row("Passed / failed / unscored", func(r *Result) string { return fmt.Sprintf("%d / %d / %d", r.Passed, r.Failed, r.Unscored) })
 	t.row("Checks passed", func(r *Result) string {
 		return known(r.Checks, func(c Checks) string { return fmt.Sprintf("%d/%d", c.Passed, c.Total) })
 	})
 	t.row("Judged complete", func(r *Result) string { return known(r.Judged, completion) })
-	for _, k := range reliabilityRows(s.Plan.Repeats) {
+	for _, k := range s.ReliabilityKs() {
 		t.row(fmt.Sprintf("pass^%d / pass@%[1]d", k), func(r *Result) string {
 			if k > len(r.PassHatK) {
 				return dash
 			}
-			return percent(r.PassHatK[k-1]) + " / " + percent(r.PassAtK[k-1])
+			return Percent(r.PassHatK[k-1]) + " / " + Percent(r.PassAtK[k-1])
 		})
 	}
-	title := fmt.Sprintf("%s: %s × %s", info.Name, plural(len(results[0].byTask), "task"), plural(s.Plan.Repeats, "repeat"))
+	title := fmt.Sprintf("%s: %s × %s", info.Name, Plural(len(results[0].byTask), "task"), Plural(s.Plan.Repeats, "repeat"))
 	return t.section(title, info.Notes...)
 }
 
-// reliabilityRows thins out many repeats; the JSON report has every k.
-func reliabilityRows(repeats int) (ks []int) {
+// ReliabilityKs lists the k above 1 for which pass^k is worth showing; the JSON report has every k.
+func (s *Summary) ReliabilityKs() (ks []int) {
+	repeats := s.Plan.Repeats
 	for k := 2; k <= repeats; k++ {
 		if powerOfTwo := k&(k-1) == 0; k <= 4 || powerOfTwo || k == repeats {
 			ks = append(ks, k)
@@ -143,10 +152,10 @@ func tagSection(results []*Result) []Section {
 		t.row(tag.Tag, func(r *Result) string {
 			own := r.tag(tag.Tag)
 			text := known(own.ModelRate, func(stats.Estimate) string {
-				return fmt.Sprintf("%s (%d/%d)", percent(own.ModelRate.Value), own.Passed, own.Scored)
+				return fmt.Sprintf("%s (%d/%d)", Percent(own.ModelRate.Value), own.Passed, own.Scored)
 			})
 			if own.ModelRate != nil && own.ServedRate.Value != own.ModelRate.Value {
-				text += "\nserved " + percent(own.ServedRate.Value)
+				text += "\nserved " + Percent(own.ServedRate.Value)
 			}
 			if own.Latency.Episode != nil {
 				text += "\n" + spread(*own.Latency.Episode)

@@ -71,7 +71,7 @@ func (s *Summary) agreementSection() []Section {
 		}
 	}
 	section.Text = []string{fmt.Sprintf("They agree on %d/%d episodes, %s. %s. Their scores differ by %s on average.",
-		a.Agreed, a.Episodes, interval(a.Share), coefficients, known(a.MeanScoreGap, twoPlaces))}
+		a.Agreed, a.Episodes, Interval(a.Share), coefficients, known(a.MeanScoreGap, twoPlaces))}
 	for _, dispute := range a.Disputed[:min(len(a.Disputed), shown)] {
 		section.Text = append(section.Text, fmt.Sprintf("Disputed: %s on %s/%s, repeat %d", dispute.Candidate, dispute.Suite, dispute.Task, dispute.Repeat))
 	}

@@ -32,12 +32,12 @@ func levelsOf(result *Result) (levels []string) {
 
 func toolTable(results []*Result, part func(*Result) *Tag) *sideBySide {
 	use := func(of func(*ToolUse) *float64) func(*Result) string {
-		return func(r *Result) string { return known(of(cmp.Or(part(r).ToolUse, &ToolUse{})), percent) }
+		return func(r *Result) string { return known(of(cmp.Or(part(r).ToolUse, &ToolUse{})), Percent) }
 	}
 	t := newSideBySide(results)
 	t.row("Valid calls, by episode (pooled)", func(r *Result) string {
 		return known(part(r).ValidCallRate, func(c CallRate) string {
-			return fmt.Sprintf("%s (%s)", percent(c.PerEpisode), known(c.Pooled, percent))
+			return fmt.Sprintf("%s (%s)", Percent(c.PerEpisode), known(c.Pooled, Percent))
 		})
 	})
 	t.row("Right tools chosen", use(func(u *ToolUse) *float64 { return u.RightTools }))
@@ -60,7 +60,7 @@ func (s *Summary) singleShotNote(results []*Result) []string {
 	if len(names) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s cannot be solved single-shot, without seeing a result first: %s.", plural(len(names), "task"), strings.Join(names, ", "))}
+	return []string{fmt.Sprintf("%s cannot be solved single-shot, without seeing a result first: %s.", Plural(len(names), "task"), strings.Join(names, ", "))}
 }
 
 // singleShotTwin finds the candidate that differs from a loop only in its mode.

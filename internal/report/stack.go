@@ -99,7 +99,8 @@ func (s *Summary) subject(candidate string) string {
 	return subject
 }
 
-func (s *Summary) stackSections() []Section {
+// StackSections describe each candidate's stack, and diagnose those that made no valid call.
+func (s *Summary) StackSections() []Section {
 	results := s.candidateResults()
 	if len(results) == 0 {
 		return nil

@@ -74,7 +74,7 @@ func (s *Summary) Headline(suiteName string) string {
 		return "No candidate has been measured."
 	}
 	first := places[0].Results
-	leader, rate := s.subject(first[0].Candidate), percent(first[0].ModelRate.Value)
+	leader, rate := s.subject(first[0].Candidate), Percent(first[0].ModelRate.Value)
 	switch {
 	case len(places) == 1 && len(first) == 1:
 		return fmt.Sprintf("%s passes %s of the time.", leader, rate)

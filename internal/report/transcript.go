@@ -48,7 +48,7 @@ func WriteEpisode(out *terminal.Printer, e *store.Episode, withReasoning bool) {
 
 // Explain says, a line each, how an episode ended and what its checks and judges found.
 func Explain(record *episode.Record) []string {
-	lines := ending(record)
+	lines := Ending(record)
 	for _, check := range record.Checks {
 		name := check.Name
 		if check.Turn > 0 {
@@ -77,7 +77,8 @@ func Explain(record *episode.Record) []string {
 	return lines
 }
 
-func ending(record *episode.Record) []string {
+// Ending says why an episode is unscored, or failed whatever its checks say; or nothing.
+func Ending(record *episode.Record) []string {
 	switch {
 	case record.Fault != "":
 		return []string{fmt.Sprintf("Unscored, fault %s: %s", record.Fault, record.Reason)}

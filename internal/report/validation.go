@@ -148,12 +148,12 @@ func (v *Validation) Sound() bool {
 
 // Sections lays the validation out.
 func (v *Validation) Sections() []Section {
-	section := Section{Title: fmt.Sprintf("%s: %d winnable, %d idle passes, %d stale passes", plural(v.Tasks, "task"), v.Winnable, v.IdlePasses, v.StalePasses)}
+	section := Section{Title: fmt.Sprintf("%s: %d winnable, %d idle passes, %d stale passes", Plural(v.Tasks, "task"), v.Winnable, v.IdlePasses, v.StalePasses)}
 	for _, flaw := range v.Problems {
 		section.Text = append(section.Text, fmt.Sprintf("%s/%s: %s", flaw.Suite, flaw.Task, flaw.Problem))
 	}
 	if v.Unproven > 0 {
-		section.Text = append(section.Text, fmt.Sprintf("Not proven winnable: %s without a `reference` answer.", plural(v.Unproven, "task")))
+		section.Text = append(section.Text, fmt.Sprintf("Not proven winnable: %s without a `reference` answer.", Plural(v.Unproven, "task")))
 	}
 	return slices.Concat([]Section{section}, v.proofSection(), v.judgeSection())
 }

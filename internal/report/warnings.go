@@ -57,16 +57,16 @@ func (s *Summary) warningsOf(r *Result) (warnings []string) {
 		add(": %d of %d episodes unscored. Commonest cause: %s", r.Unscored, r.Episodes, r.cause)
 	}
 	if crashes := r.Ends[chat.Crashed]; crashes > 0 {
-		add(": the program crashed in %s; `fairtrial show RUN --failed` has its log.", plural(crashes, "episode"))
+		add(": the program crashed in %s; `fairtrial show RUN --failed` has its log.", Plural(crashes, "episode"))
 	}
 	if r.Pending > 0 && s.Decided == "" {
-		add(": %s still to run.", plural(r.Pending, "episode"))
+		add(": %s still to run.", Plural(r.Pending, "episode"))
 	}
 	if len(r.Adjustments) > 0 {
 		add(": its server refused a default, so fairtrial %s.", strings.Join(r.Adjustments, " and "))
 	}
 	if r.EarlierTries > 0 {
-		add(": %s left unscored and tried again; the last try counts.", plural(r.EarlierTries, "earlier try"))
+		add(": %s left unscored and tried again; the last try counts.", Plural(r.EarlierTries, "earlier try"))
 	}
 	if r.Cost == nil && r.ModelRate != nil && s.Candidate(r.Candidate).Price != nil {
 		add(": the cost is unknown, because its server did not count the tokens of every reply.")
@@ -101,7 +101,7 @@ func (s *Summary) Gates() (gates Gates) {
 		}
 	}
 	if pending > 0 && s.Decided == "" {
-		gates.Incomplete = append(gates.Incomplete, plural(pending, "episode")+" still to run")
+		gates.Incomplete = append(gates.Incomplete, Plural(pending, "episode")+" still to run")
 	}
 	return gates
 }

@@ -63,25 +63,3 @@ func createdAt(file *store.File) (string, error) {
 
 // Unfinished says that the figures may still change.
 func (r *run) Unfinished() bool { return r.Finished < r.Planned && r.Decided == "" }
-
-// Tables are the report's sections that no other page shows, so a new one appears by itself.
-func (r *run) Tables() []report.Section { return report.Without(r.DetailSections(), r.StackSections()) }
-
-// Stacks falls back on the configuration, where nothing was found out about the servers.
-func (r *run) Stacks() []report.Section {
-	if sections := r.StackSections(); len(sections) > 0 {
-		return sections
-	}
-	table := [][]string{{"Candidate", "Model", "Endpoint", "Protocol", "Mode"}}
-	for _, c := range r.Plan.Candidates {
-		table = append(table, []string{c.Name, orDash(c.ID), orDash(c.Endpoint), orDash(string(c.Protocol)), orDash(string(c.Mode))})
-	}
-	return []report.Section{{Title: "The stacks, as configured", Table: table}}
-}
-
-func orDash(text string) string {
-	if text == "" {
-		return report.Dash
-	}
-	return text
-}
