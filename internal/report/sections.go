@@ -129,10 +129,14 @@ func costSection(results []*Result) []Section {
 	}
 	t := newSideBySide(results)
 	t.row("Total", cost(func(c Cost) *float64 { return &c.Total }))
-	t.row("Per episode", cost(func(c Cost) *float64 { return &c.PerEpisode }))
+	t.row("Per scored episode", cost(func(c Cost) *float64 { return c.PerEpisode }))
 	t.row("Per passed episode", cost(func(c Cost) *float64 { return c.PerPass }))
 	t.row("Saved by caching", cost(func(c Cost) *float64 { return unlessZero(c.Saved) }))
-	return t.section("Cost of the candidate alone, retries included")
+	var notes []string
+	if slices.ContainsFunc(results, func(r *Result) bool { return r.Cost != nil && r.Unscored > 0 }) {
+		notes = append(notes, "What unscored episodes cost is in the total alone.")
+	}
+	return t.section("Cost of the candidate alone, retries included", notes...)
 }
 
 func (r *Result) tag(name string) *Tag {

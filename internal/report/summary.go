@@ -142,8 +142,10 @@ type Tokens struct {
 
 // Cost is the agent seat's alone, retries included.
 type Cost struct {
-	Total      float64  `json:"total"`
-	PerEpisode float64  `json:"per_episode"`
+	Total float64 `json:"total"`
+	// PerEpisode and PerPass divide the cost of the scored episodes alone, so
+	// that another party's fault makes a model neither cheaper nor dearer.
+	PerEpisode *float64 `json:"per_episode"`
 	PerPass    *float64 `json:"per_pass"`
 	// Saved is how much more it would have been without caching.
 	Saved float64 `json:"saved_by_caching"`

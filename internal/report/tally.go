@@ -15,8 +15,9 @@ import (
 // taskScore is one candidate's episodes of one task.
 type taskScore struct {
 	model, served, judged stats.Count
-	cost                  float64
-	ttfa, time            mean
+	// cost and the timings are of the scored episodes.
+	cost       float64
+	ttfa, time mean
 }
 
 type mean struct {
@@ -54,11 +55,12 @@ type resultTally struct {
 	judged judgedTally
 	causes map[string]int
 
-	checks       Checks
-	audit        Audit
-	tokens       Tokens
-	cost         Cost
-	priced, hole bool
+	checks Checks
+	audit  Audit
+	tokens Tokens
+	cost   Cost
+	// priced and unpriced say that some episode's cost is known, and that some episode's is not.
+	priced, unpriced bool
 }
 
 func newResultTally(candidate *config.Candidate, key resultKey, tasks []*store.TaskSummary) *resultTally {
@@ -98,15 +100,15 @@ func (s *taskScore) add(e *episode.Tally) {
 		if e.Timed() {
 			s.time.add(e.Time)
 		}
+		if e.Cost != nil {
+			s.cost += *e.Cost
+		}
 	}
 	if e.Status != chat.Unscored || e.Fault == chat.ServerFault {
 		observe(&s.served, e.Served)
 	}
 	for _, verdict := range e.Verdicts {
 		observe(&s.judged, verdict.Complete)
-	}
-	if e.Cost != nil {
-		s.cost += *e.Cost
 	}
 }
 
@@ -155,7 +157,7 @@ func (t *resultTally) addUsage(e *episode.Tally) {
 	if e.Cost != nil {
 		t.priced, t.cost.Total, t.cost.Saved = true, t.cost.Total+*e.Cost, t.cost.Saved+e.Saved
 	} else if len(e.E2E) > 0 {
-		t.hole = true
+		t.unpriced = true
 	}
 }
 
@@ -167,10 +169,7 @@ func (t *resultTally) result() *Result {
 	r.Checks, r.Audit, r.Tokens = unlessZero(t.checks), unlessZero(t.audit), unlessZero(t.tokens)
 	r.ValidCallRate, r.ToolUse, r.Latency = t.all.callRate(), t.all.toolUse(), t.all.latency()
 	r.Judged = t.judged.result()
-	if t.priced && !t.hole {
-		r.Cost = &t.cost
-		r.Cost.PerEpisode, r.Cost.PerPass = t.cost.Total/float64(r.Episodes), mean{t.cost.Total, r.Passed}.value()
-	}
+	r.Cost = t.knownCost()
 	for _, cause := range slices.Sorted(maps.Keys(t.causes)) {
 		if t.causes[cause] > t.causes[r.cause] {
 			r.cause = cause
@@ -179,6 +178,18 @@ func (t *resultTally) result() *Result {
 	t.addIdleBaseline()
 	t.addTags()
 	return r
+}
+
+func (t *resultTally) knownCost() *Cost {
+	if !t.priced || t.unpriced {
+		return nil
+	}
+	scored := 0.0
+	for i := range t.byTask {
+		scored += t.byTask[i].cost
+	}
+	t.cost.PerEpisode, t.cost.PerPass = mean{scored, t.Passed + t.Failed}.value(), mean{scored, t.Passed}.value()
+	return &t.cost
 }
 
 func unlessZero[T comparable](value T) *T {

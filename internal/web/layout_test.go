@@ -16,7 +16,7 @@ import (
 )
 
 func priced(name string, rate, usd float64) *report.Result {
-	return &report.Result{Candidate: name, ModelRate: &stats.Estimate{Value: rate, High: 1}, Cost: &report.Cost{PerEpisode: usd}}
+	return &report.Result{Candidate: name, ModelRate: &stats.Estimate{Value: rate, High: 1}, Cost: &report.Cost{PerEpisode: &usd}}
 }
 
 func TestFrontierIsWhatNothingBeatsOnBoth(t *testing.T) {

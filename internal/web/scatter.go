@@ -51,10 +51,10 @@ func costScatter(ranked []*report.Result) *scatter {
 		if r.Cost == nil {
 			return nil
 		}
-		return &r.Cost.PerEpisode
+		return r.Cost.PerEpisode
 	}
 	show := func(usd float64) string { return report.Dollars(&usd) }
-	return (&scatter{Title: "Quality against cost", Axis: "Cost of an episode"}).draw(ranked, cost, show, dollarTick)
+	return (&scatter{Title: "Quality against cost", Axis: "Cost of a scored episode"}).draw(ranked, cost, show, dollarTick)
 }
 
 func latencyScatter(ranked []*report.Result) *scatter {

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+
+	"fairtrial/internal/scripted"
+)
+
+func TestAnothersFaultMakesAModelNeitherCheaperNorDearer(t *testing.T) {
+	t.Parallel()
+	type cost struct {
+		Total      float64
+		PerEpisode *float64 `json:"per_episode"`
+		PerPass    *float64 `json:"per_pass"`
+	}
+	// costOf has each of four episodes cost two cents, unless the script fails one of its requests.
+	costOf := func(fails func(*scripted.Request) bool) cost {
+		server, d := scripted.Start(t, func(r *scripted.Request) scripted.Reply {
+			switch {
+			case fails(r):
+				return scripted.Fail(400, "down")
+			case r.Model == "j":
+				return verdict(true, 5)
+			}
+			return scripted.Say("yes")
+		}), newDesk(t)
+		d.run(3, "run", d.write("s.yaml", numberedSuite(4, 2)), "-c", d.centConfig(server), "--judge", "lab/j", "--out", d.path("r.db"))
+		printed := d.run(0, "report", d.path("r.db"), "--format", "json").stdout
+		return decode[struct {
+			Results []struct {
+				Cost cost `json:"cost_usd"`
+			}
+		}](t, printed).Results[0].Cost
+	}
+	outage := costOf(func(r *scripted.Request) bool { return strings.Contains(r.Body, "task 0") })
+	wantClose(t, "per episode, after an outage", *outage.PerEpisode, 0.02)
+	unjudged := costOf(func(r *scripted.Request) bool { return r.Model == "j" && taskNumber(r) < 2 })
+	wantClose(t, "total, where the judge failed", unjudged.Total, 0.08)
+	wantClose(t, "per pass, where the judge failed", *unjudged.PerPass, 0.02)
+	want(t, "per episode, with none scored", costOf(func(r *scripted.Request) bool { return r.Model == "j" }).PerEpisode, nil)
+}
