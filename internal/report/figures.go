@@ -13,11 +13,15 @@ import (
 const dash = "–"
 
 // Percent shows a rate. It never rounds to none or all what is not.
-func Percent(rate float64) string {
-	if rounded := math.Round(100 * rate); (rounded == 0 || rounded == 100) && math.Abs(100*rate-rounded) > 1e-6 {
-		return fmt.Sprintf("%.1f%%", min(max(100*rate, 0.1), 99.9))
+func Percent(rate float64) string { return hundredths(rate) + "%" }
+
+func hundredths(rate float64) string {
+	exact := 100 * rate
+	rounded := math.Round(exact)
+	if gap := exact - rounded; (rounded == 0 || rounded == 100) && math.Abs(gap) > 1e-6 {
+		return fmt.Sprintf("%.1f", rounded+math.Copysign(max(math.Abs(gap), 0.1), gap))
 	}
-	return fmt.Sprintf("%.0f%%", 100*rate)
+	return fmt.Sprintf("%.0f", exact)
 }
 
 // known formats a figure, or gives the dash.
@@ -30,7 +34,7 @@ func known[T any](figure *T, format func(T) string) string {
 
 // Interval shows a rate with its interval.
 func Interval(e stats.Estimate) string {
-	return fmt.Sprintf("%s (%.0f–%.0f)", Percent(e.Value), 100*e.Low, 100*e.High)
+	return fmt.Sprintf("%s (%s–%s)", Percent(e.Value), hundredths(e.Low), hundredths(e.High))
 }
 
 func points(difference float64) string {

@@ -45,7 +45,7 @@ func workChart(builds []*report.Build) *barChart {
 			questions = bar{float64(work.Questions) / float64(mostQuestions), strconv.Itoa(work.Questions)}
 		}
 		if used := build.BudgetUsed; used != nil {
-			if budget = (bar{*used, fmt.Sprintf("%.0f%%", 100**used)}); *used > 1 {
+			if budget = (bar{*used, report.Percent(*used)}); *used > 1 {
 				budget.Text += ", over"
 			}
 		}
