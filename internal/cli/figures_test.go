@@ -40,3 +40,25 @@ func TestAnothersFaultMakesAModelNeitherCheaperNorDearer(t *testing.T) {
 	wantClose(t, "per pass, where the judge failed", *unjudged.PerPass, 0.02)
 	want(t, "per episode, with none scored", costOf(func(r *scripted.Request) bool { return r.Model == "j" }).PerEpisode, nil)
 }
+
+func TestAModelIsNotDiagnosedForAnothersFault(t *testing.T) {
+	t.Parallel()
+	const task = weatherTools + "tasks: [{id: a, turns: [Hello, Weather please], checks: [{contains: 'yes'}]}]"
+	for party, fails := range map[string]func(*scripted.Request) bool{
+		"judge":  func(r *scripted.Request) bool { return r.Model == "j" },
+		"server": func(r *scripted.Request) bool { return strings.Contains(r.Body, "Weather please") },
+	} {
+		d := newDesk(t)
+		path, _ := d.trial(3, task, scripted.Start(t, func(r *scripted.Request) scripted.Reply {
+			if fails(r) {
+				return scripted.Fail(400, "down")
+			}
+			return scripted.Say("yes")
+		}), "--judge", "j")
+		for _, finding := range d.report(path).Results[0].Diagnosis {
+			if finding.Layer == "model" {
+				t.Errorf("the %s failed, and the model is blamed: %+v", party, finding)
+			}
+		}
+	}
+}

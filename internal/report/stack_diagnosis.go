@@ -21,7 +21,8 @@ func (s *Summary) needsDiagnosis(r *Result) bool {
 		return true
 	}
 	// A program's calls are not among the outcomes, and some tasks are passed by calling nothing.
-	return (r.ValidCallRate == nil || r.ValidCallRate.PerEpisode == 0) && r.Passed < r.Episodes
+	// What a judge, tool or simulated user lost says nothing of the model or its server.
+	return (r.ValidCallRate == nil || r.ValidCallRate.PerEpisode == 0) && r.Failed+r.Faults[chat.ServerFault] > 0
 }
 
 // diagnose goes through the run file as doctor goes through its probes.
@@ -59,8 +60,8 @@ func (s *Summary) diagnose(r *Result, probe stack.Probe) []Finding {
 		if code == stack.RequestRejected && probe.Refusal != "" { // the same prompt was answered without tools
 			code = stack.ToolsRejected
 		}
-		// An answer that follows an attempt at a call is no refusal to call.
-		if (outcome.Replied() && misled) || (outcome == chat.Answered && triedCall(r)) {
+		// An answer is no refusal to call if it follows an attempt, or if the episode was cut short by a fault.
+		if (outcome.Replied() && misled) || (outcome == chat.Answered && (triedCall(r) || r.Failed == 0)) {
 			continue
 		}
 		add(code, evidence)
