@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"fairtrial/internal/scripted"
+	"fairtrial/internal/stack"
 )
 
 func TestAnothersFaultMakesAModelNeitherCheaperNorDearer(t *testing.T) {
@@ -61,4 +63,20 @@ func TestAModelIsNotDiagnosedForAnothersFault(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestPicksDoNotRepeatOrContradictThemselves(t *testing.T) {
+	t.Parallel()
+	loaded := fmt.Sprintf(`{"models":[{"name":"good:latest","size":%d},{"name":"poor:latest","size":%[1]d}]}`, 5*int64(stack.GB))
+	server := startStack(t, map[string]string{"/api/version": `{"version":"0.24.0"}`, "/api/ps": loaded}, func(r *scripted.Request) scripted.Reply {
+		return scripted.Say(map[string]string{"good": "yes", "poor": "no"}[r.Model])
+	})
+	d := newDesk(t)
+	d.run(0, "run", d.write("s.yaml", numberedSuite(8, 1)), "--base-url", server.url, "--model", "good", "--model", "poor", "--out", d.path("r.db"))
+	for _, format := range []string{"text", "markdown", "html"} {
+		printed := d.run(0, "report", d.path("r.db"), "--format", format).stdout
+		wantText(t, printed, "Most reliable within 8, 16 or 24 GB", "By default: no other candidate passed a task.")
+		want(t, format+": picks by memory", strings.Count(printed, "Most reliable within"), 1)
+	}
+	wantText(t, d.run(0, "report", d.path("r.db"), "--format", "json").stdout, "within_8_gb", "within_16_gb", "within_24_gb")
 }

@@ -61,12 +61,10 @@ func fitComment(blocks []string) string {
 
 func (s *Summary) markdownVerdict(suiteName string) string {
 	var picks, beaten []string
-	for _, pick := range s.Picks {
-		switch {
-		case pick.Suite != suiteName:
-		case pick.Claim == "beaten":
+	for _, pick := range s.PicksOf(suiteName) {
+		if pick.Claim == Beaten {
 			beaten = append(beaten, pick.Text)
-		default:
+		} else {
 			picks = append(picks, pick.Text)
 		}
 	}

@@ -17,6 +17,40 @@ type Pick struct {
 	Candidate string `json:"candidate"`
 	Decided   bool   `json:"decided"`
 	Text      string `json:"text"`
+
+	// Title, Finding and Verdict are the parts of Text.
+	Title   string `json:"-"`
+	Finding string `json:"-"`
+	Verdict string `json:"-"`
+	// gigabytes is the size of memory that the claim is about, if it is about one.
+	gigabytes int64
+}
+
+// Beaten is the claim that another candidate is ahead on every count.
+const Beaten = "beaten"
+
+// worded gives the pick with its text.
+func (p Pick) worded() Pick {
+	p.Text = strings.TrimSpace(fmt.Sprintf("%s: %s. %s", p.Title, p.Finding, p.Verdict))
+	return p
+}
+
+// PicksOf lists a suite's picks for a reader. Sizes of memory that give the same answer share one.
+func (s *Summary) PicksOf(suiteName string) (picks []Pick) {
+	var sizes []int64
+	for _, pick := range s.Picks {
+		last := len(picks) - 1
+		switch {
+		case pick.Suite != suiteName:
+		case pick.gigabytes > 0 && last >= 0 && picks[last].Finding == pick.Finding && picks[last].Verdict == pick.Verdict:
+			sizes = append(sizes, pick.gigabytes)
+			pick.Title = memoryTitle(sizes...)
+			picks[last] = pick.worded()
+		default:
+			picks, sizes = append(picks, pick), []int64{pick.gigabytes}
+		}
+	}
+	return picks
 }
 
 // count is one respect in which a candidate can be better than another.
@@ -134,8 +168,6 @@ func (c *contest) test(by count) {
 	}
 }
 
-const mostTiedNamed = 6
-
 // best names the leader among some results, and those that it cannot be told from.
 func (c *contest) best(by count, among []*Result) []Pick {
 	if by.claim != reliable.claim { // quick or cheap is no recommendation for one that passes nothing
@@ -146,32 +178,38 @@ func (c *contest) best(by count, among []*Result) []Pick {
 		return nil
 	}
 	leader := ranked[0]
-	pick := Pick{Suite: leader.Suite, Claim: by.claim, Candidate: leader.Candidate}
+	pick := Pick{Suite: leader.Suite, Claim: by.claim, Title: by.title}
 	if by.claim == reliable.claim && leader.Passed == 0 {
-		pick.Candidate, pick.Text = "", by.title+": none, since no candidate passed a task."
-		return []Pick{pick}
+		pick.Finding = "none, since no candidate passed a task"
+		return []Pick{pick.worded()}
 	}
+	pick.Candidate, pick.Finding = leader.Candidate, c.summary.subject(leader.Candidate)+", "+by.show(leader)
+	switch tied := c.tiedWith(by, leader, ranked[1:]); {
+	case tied != "":
+		pick.Verdict = "Not decided: a tie with " + tied + "."
+	case len(ranked) < len(among):
+		pick.Verdict = "Not decided: the figure is unknown for some candidates."
+	case len(among) == 1 && by.claim != reliable.claim:
+		pick.Verdict = "By default: no other candidate passed a task."
+	default:
+		pick.Verdict, pick.Decided = "Decided.", true
+	}
+	return []Pick{pick.worded()}
+}
+
+// tiedWith names the rivals that the leader is not decidedly ahead of.
+func (c *contest) tiedWith(by count, leader *Result, rivals []*Result) string {
+	const mostNamed = 6
 	var tied []string
-	for _, other := range ranked[1:] {
-		if !c.ahead[lead{by.claim, leader.Candidate, other.Candidate}] {
-			tied = append(tied, c.summary.subject(other.Candidate))
+	for _, rival := range rivals {
+		if !c.ahead[lead{by.claim, leader.Candidate, rival.Candidate}] {
+			tied = append(tied, c.summary.subject(rival.Candidate))
 		}
 	}
-	verdict := "Decided."
-	switch {
-	case len(tied) > mostTiedNamed:
-		verdict = fmt.Sprintf("Not decided: a tie with %s and %d more.", strings.Join(tied[:mostTiedNamed-1], ", "), len(tied)-mostTiedNamed+1)
-	case len(tied) > 0:
-		verdict = "Not decided: a tie with " + strings.Join(tied, ", ") + "."
-	case len(ranked) < len(among):
-		verdict = "Not decided: the figure is unknown for some candidates."
-	case len(among) == 1 && by.claim != reliable.claim:
-		verdict = "Not decided: no other candidate passed a task."
-	default:
-		pick.Decided = true
+	if len(tied) > mostNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(tied[:mostNamed-1], ", "), len(tied)-mostNamed+1)
 	}
-	pick.Text = fmt.Sprintf("%s: %s, %s. %s", by.title, c.summary.subject(leader.Candidate), by.show(leader), verdict)
-	return []Pick{pick}
+	return strings.Join(tied, ", ")
 }
 
 // beaten names the candidates that another is ahead of on every count that is known of both.
@@ -182,9 +220,14 @@ func (c *contest) beaten() (picks []Pick) {
 			if !wins {
 				continue
 			}
-			verdict := map[bool]string{true: "Decided.", false: "Not decided."}[decided]
-			text := fmt.Sprintf("Beaten on every count: %s, by %s. %s", c.summary.subject(loser.Candidate), c.summary.subject(winner.Candidate), verdict)
-			picks = append(picks, Pick{Suite: loser.Suite, Claim: "beaten", Candidate: loser.Candidate, Decided: decided, Text: text})
+			pick := Pick{
+				Suite: loser.Suite, Claim: Beaten, Candidate: loser.Candidate, Decided: decided, Title: "Beaten on every count",
+				Finding: c.summary.subject(loser.Candidate) + ", by " + c.summary.subject(winner.Candidate), Verdict: "Not decided.",
+			}
+			if decided {
+				pick.Verdict = "Decided."
+			}
+			picks = append(picks, pick.worded())
 			break
 		}
 	}

@@ -201,10 +201,8 @@ func (s *Summary) pickSections() (sections []Section) {
 	}
 	for _, info := range s.Suites {
 		section := Section{Title: "The pick, on " + info.Name}
-		for _, pick := range s.Picks {
-			if pick.Suite == info.Name {
-				section.Text = append(section.Text, pick.Text)
-			}
+		for _, pick := range s.PicksOf(info.Name) {
+			section.Text = append(section.Text, pick.Text)
 		}
 		if len(section.Text) > 0 {
 			sections = append(sections, section)

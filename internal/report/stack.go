@@ -158,30 +158,6 @@ func (s *Summary) comparingText(candidates int) []string {
 	return []string{pairs + " The servers are not known to be the same; if they are, set `comparing: models`."}
 }
 
-// bestWithinMemory names the most reliable of the candidates known to fit each common size of memory.
-func (c *contest) bestWithinMemory() (picks []Pick) {
-	size := func(r *Result) int64 { return cmp.Or(r.Stack.MemoryBytes, r.Stack.WeightsBytes) }
-	for _, gigabytes := range []int64{8, 16, 24} {
-		fitting := slices.DeleteFunc(slices.Clone(c.results), func(r *Result) bool { return size(r) == 0 || size(r) > gigabytes*stack.GB })
-		if !slices.ContainsFunc(fitting, func(r *Result) bool { return r.Passed > 0 }) {
-			continue
-		}
-		by := reliable
-		by.title = fmt.Sprintf("Most reliable within %d GB", gigabytes)
-		by.show = func(r *Result) string {
-			if r.Stack.MemoryBytes == 0 {
-				return fmt.Sprintf("%s, with weights of %s before any context", reliable.show(r), stack.Size(size(r)))
-			}
-			return fmt.Sprintf("%s in %s", reliable.show(r), stack.Size(size(r)))
-		}
-		for _, pick := range c.best(by, fitting) {
-			pick.Claim = fmt.Sprintf("within_%d_gb", gigabytes)
-			picks = append(picks, pick)
-		}
-	}
-	return picks
-}
-
 // StackChange is one respect in which a candidate's stack differs between two runs.
 type StackChange struct {
 	Candidate string `json:"candidate"`

@@ -13,7 +13,7 @@ type suiteView struct {
 	Name, Size, Headline string
 	Notes                []string
 	Picks                []pickView
-	Beaten               []string
+	Beaten               []report.Pick
 
 	Places []report.Place
 	// TieNote is empty if no place is shared.
@@ -27,10 +27,8 @@ type suiteView struct {
 	Bars     []*barChart
 }
 
-// pickView is a pick, taken apart to be laid out.
 type pickView struct {
-	Title, Claim, Verdict string
-	Decided               bool
+	report.Pick
 	// Tied is folded away, where the verdict would name too many.
 	Tied string
 }
@@ -49,7 +47,7 @@ func (r *run) Overview() (views []*suiteView) {
 			continue
 		}
 		view.Idle = ranked[0].IdleRate
-		view.addPicks(r.Picks)
+		view.addPicks(r.PicksOf(info.Name))
 		view.addCharts(r.Summary, ranked)
 		views = append(views, view)
 	}
@@ -67,28 +65,18 @@ func (r *run) sizeOf(suiteName string) string {
 }
 
 func (v *suiteView) addPicks(picks []report.Pick) {
-	for _, pick := range picks {
-		title, rest, _ := strings.Cut(pick.Text, ": ")
-		switch {
-		case pick.Suite != v.Name:
-		case pick.Claim == "beaten":
-			v.Beaten = append(v.Beaten, rest)
-		default:
-			v.Picks = append(v.Picks, newPickView(title, rest, pick.Decided))
-		}
-	}
-}
-
-func newPickView(title, text string, decided bool) pickView {
 	const longestTie = 70
-	view := pickView{Title: title, Claim: text, Decided: decided}
-	if at := max(strings.LastIndex(text, " Decided."), strings.LastIndex(text, " Not decided")); at >= 0 {
-		view.Claim, view.Verdict = text[:at], text[at+1:]
+	for _, pick := range picks {
+		if pick.Claim == report.Beaten {
+			v.Beaten = append(v.Beaten, pick)
+			continue
+		}
+		view := pickView{Pick: pick}
+		if start, tied, _ := strings.Cut(pick.Verdict, " with "); len(tied) > longestTie {
+			view.Verdict, view.Tied = start, "With "+tied
+		}
+		v.Picks = append(v.Picks, view)
 	}
-	if start, tied, _ := strings.Cut(view.Verdict, " with "); len(tied) > longestTie {
-		view.Verdict, view.Tied = start, "With "+tied
-	}
-	return view
 }
 
 // addCharts lists candidates in one order everywhere, and leaves out each chart that has nothing to show.
