@@ -111,3 +111,11 @@ func TestCompareSpansANewSystemPromptButRegradeDoesNot(t *testing.T) {
 		d.run(2, "regrade", before, d.write("changed.yaml", changed+numberedSuite(8, 1)), "--out", d.path("x.db"))
 	}
 }
+
+func TestCompareSaysWhatItLeftOut(t *testing.T) {
+	t.Parallel()
+	d, server := newDesk(t), scripted.Start(t, sayYes)
+	before, _ := d.trial(0, numberedSuite(3, 1), server, "--model", "kept", "--model", "old")
+	after, _ := d.trial(0, numberedSuite(4, 1), server, "--model", "kept", "--model", "renamed")
+	wantText(t, d.run(0, "compare", before, after).stdout, "Left out: 1 task that", "scored in both runs: renamed on numbered.")
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"fairtrial/internal/store"
 )
@@ -19,6 +20,8 @@ type Change struct {
 	Regressed bool `json:"regressed"`
 
 	Stacks []StackChange `json:"stack_changes"`
+	// NotCompared names the later run's results that share no scored task with one of the earlier.
+	NotCompared []string `json:"not_compared"`
 }
 
 // Flip is a task whose pass rate changed.
@@ -47,10 +50,11 @@ func pairResults(before, after *Summary) (pairs [][2]*Result) {
 
 // Compare tests whether the later run is worse than the earlier.
 func Compare(before, after *Summary) (*Change, error) {
-	change := &Change{Format: Format, Flips: []Flip{}, Stacks: stackChanges(before, after)}
+	change := &Change{Format: Format, Flips: []Flip{}, Stacks: stackChanges(before, after), NotCompared: []string{}}
+	unpaired := map[int]bool{}
 	families := make([][]Comparison, len(metrics))
 	for _, pair := range pairResults(before, after) {
-		tasks, earlier, later := change.pairTasks(before, after, pair)
+		tasks, earlier, later := pairTasks(before, after, pair, unpaired)
 		for i, m := range metrics {
 			names := Comparison{Suite: later.Suite, A: later.Candidate, B: earlier.Candidate, Metric: m.name}
 			families[i] = appendComparison(families[i], names, m.of(later), m.of(earlier))
@@ -63,6 +67,12 @@ func Compare(before, after *Summary) (*Change, error) {
 	if len(change.Comparisons) == 0 {
 		return nil, errors.New("the runs share no scored task of the same candidate; they need the same suite, and the same candidate names or one candidate each")
 	}
+	for _, r := range after.Results {
+		if !slices.ContainsFunc(change.Comparisons, func(c Comparison) bool { return c.A == r.Candidate && c.Suite == r.Suite }) {
+			change.NotCompared = append(change.NotCompared, r.Candidate+" on "+r.Suite)
+		}
+	}
+	change.Unpaired = len(unpaired)
 	change.Regressed = slices.ContainsFunc(change.Comparisons, func(c Comparison) bool { return c.Decided && c.Difference < 0 })
 	return change, nil
 }
@@ -71,8 +81,9 @@ func (s *Summary) tasksOf(suiteName string) []store.TaskSummary {
 	return slices.DeleteFunc(slices.Clone(s.Tasks), func(task store.TaskSummary) bool { return task.Suite != suiteName })
 }
 
-// pairTasks narrows both results to the tasks that asked the same in both runs.
-func (c *Change) pairTasks(before, after *Summary, pair [2]*Result) (names []string, earlier, later *Result) {
+// pairTasks narrows both results to the tasks that asked the same in both runs,
+// and adds the ids of the later run's others to unpaired.
+func pairTasks(before, after *Summary, pair [2]*Result, unpaired map[int]bool) (names []string, earlier, later *Result) {
 	earlier, later = new(*pair[0]), new(*pair[1])
 	earlier.byTask, later.byTask = nil, nil
 	position := map[[2]string]int{}
@@ -82,7 +93,7 @@ func (c *Change) pairTasks(before, after *Summary, pair [2]*Result) (names []str
 	for i, task := range after.tasksOf(later.Suite) {
 		j, same := position[[2]string{task.Name, task.Digest}]
 		if !same {
-			c.Unpaired++
+			unpaired[task.ID] = true
 			continue
 		}
 		names, earlier.byTask, later.byTask = append(names, task.Name), append(earlier.byTask, pair[0].byTask[j]), append(later.byTask, pair[1].byTask[i])
@@ -113,6 +124,9 @@ func (c *Change) Sections() []Section {
 	}
 	if c.Unpaired > 0 {
 		scores.Text = []string{fmt.Sprintf("Left out: %s that the first run lacks or asked differently.", Plural(c.Unpaired, "task"))}
+	}
+	if len(c.NotCompared) > 0 {
+		scores.Text = append(scores.Text, "Not compared, for want of a task scored in both runs: "+strings.Join(c.NotCompared, ", ")+".")
 	}
 	return slices.Concat(stackChangeSection(c.Stacks), []Section{scores}, c.flipSection())
 }
