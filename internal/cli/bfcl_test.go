@@ -182,7 +182,8 @@ func TestBFCLReplies(t *testing.T) {
 			server := scripted.Start(t, func(*scripted.Request) scripted.Reply { return c.reply })
 			configured := d.write("fairtrial.yaml", "endpoints: {lab: {url: %q, retries: 0}}", server.BaseURL)
 			printed := d.try(t.Context(), "run", suiteName, "-c", configured, "--model", "lab/m", "--out", d.path("run.db"))
-			wantText(t, printed.stdout, "not the leaderboard's overall figure", c.category)
+			wantText(t, printed.stdout, "not the leaderboard's overall figure")
+			want(t, "tag", d.report(d.path("run.db")).Results[0].Tags[0].Tag, c.category)
 			episode := d.export(d.path("run.db"))[0]
 			want(t, "status", episode.Status, c.status)
 			wantText(t, string(chat.JSON(episode.Checks)), c.detail)
@@ -232,4 +233,13 @@ func TestBFCLBadDataNamesTheCause(t *testing.T) {
 	}
 	d := newDesk(t)
 	wantText(t, d.run(2, "validate", "bfcl:"+d.dir).stderr, "holds no file such as BFCL_v4_simple_python.json")
+}
+
+func TestBFCLReportNamesOnlyTheCategoriesThatWereRun(t *testing.T) {
+	d := newDesk(t)
+	d.addBFCLEntry("live_relevance", "other", bfclArea, "null")
+	suiteName, server := d.addBFCLEntry("irrelevance", "one", bfclArea, "null"), scripted.Start(t, sayYes)
+	got := d.run(0, "run", suiteName, "--tag", "irrelevance", "--base-url", server.BaseURL, "--model", "m", "--out", d.path("run.db"))
+	wantText(t, got.stdout, "irrelevance 100% (1/1)")
+	want(t, "another category is named", strings.Contains(got.stdout, "live_relevance"), false)
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"fairtrial/internal/input"
 	"fairtrial/internal/suite"
@@ -40,16 +39,13 @@ func Load(folder string, _ suite.Options, problems *input.Problems) suite.Suite 
 			}
 		}
 	}
-	return suite.Suite{Info: info(found), Tasks: tasks}
+	return suite.Suite{Info: info(), Tasks: tasks}
 }
 
-func info(categories []bfclworld.Category) suite.Info {
-	var names []string
-	for _, category := range categories {
-		names = append(names, category.Name)
-	}
+// info names no category, since --tag and --task may leave any of them out.
+func info() suite.Info {
 	return suite.Info{Name: bfclworld.Name, Notes: []string{
-		fmt.Sprintf("BFCL v4, single-turn Python categories: %s.", strings.Join(names, ", ")),
+		"BFCL v4, single-turn Python categories: each task is tagged with its own.",
 		"This is not the leaderboard's overall figure, which weights its categories and includes Java, JavaScript, " +
 			"multi-turn and agentic ones. Set the served rate of one category beside the leaderboard's for that category.",
 	}}
