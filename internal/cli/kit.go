@@ -15,6 +15,7 @@ import (
 	"fairtrial/internal/build/kit"
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
+	"fairtrial/internal/suite/business"
 )
 
 const businessHelp = "BUSINESS is bank, tau2:DOMAIN_FOLDER, or a business.yaml of your own."
@@ -83,22 +84,23 @@ func kitCommand(env *Env) *cobra.Command {
 		Args:    arguments(1, 1),
 		RunE: func(command *cobra.Command, args []string) error {
 			problems := new(input.Problems)
-			f.load(command.Context(), env, problems)
-			business := catalog.Open(args[0], f.seed, f.terms.Size, problems)
+			plan := f.load(command.Context(), env, problems)
+			opened := catalog.Open(args[0], f.seed, f.terms.Size, problems)
 			switch {
 			case problems.Count() > 0:
 				return problems
 			case out == "":
 				return usageError(command, errors.New("name a folder with --out"))
-			case business.Generated && !command.Flags().Changed("seed"):
+			case opened.Generated && !command.Flags().Changed("seed"):
 				return usageError(command, errors.New("choose a --seed, and keep it: the kit does not hold it, and scoring needs it"))
 			}
-			packed, err := kit.Make(command.Context(), business, f.terms)
+			packed, err := kit.Make(command.Context(), opened, f.terms)
 			if err == nil {
 				err = kit.Write(packed, out)
 			}
 			if err == nil {
-				env.say("Wrote the kit to %s; start with its README.md. Score it by `fairtrial build %s --from %[1]s`, with any --seed that you gave.", shellWord(out), shellWord(args[0]))
+				env.say("Wrote the kit to %s; start with its README.md. Score it with:", shellWord(out))
+				env.say("  fairtrial build %s --from %s%s%s", shellWord(args[0]), shellWord(out), f.repeatedFlags(command), missingSeats(plan, opened))
 			}
 			return err
 		},
@@ -108,4 +110,32 @@ func kitCommand(env *Env) *cobra.Command {
 	command.Flags().StringVar(&f.config.Prices, "prices", "", "a table of prices, as a `FILE` or URL")
 	command.Flags().StringVar(&out, "out", "", "the `DIR` to make; it is never overwritten")
 	return command
+}
+
+// repeatedFlags are those that were given, and that the kit does not hold for scoring.
+func (f *kitFlags) repeatedFlags(command *cobra.Command) (flags string) {
+	for _, name := range []string{"seed", "config", "base-url", "key-env", "prices"} {
+		if flag := command.Flag(name); flag.Changed {
+			flags += fmt.Sprintf(" --%s %s", name, shellWord(flag.Value.String()))
+		}
+	}
+	for _, model := range f.building.Menu {
+		flags += " --menu " + shellWord(model)
+	}
+	return flags
+}
+
+// missingSeats are the flags, to be filled in, for the models that scoring needs and the plan lacks.
+func missingSeats(plan *config.Plan, opened *catalog.Opened) (flags string) {
+	if len(plan.Menu) == 0 {
+		flags += " --menu ENDPOINT/MODEL"
+	}
+	if plan.User == nil && slices.ContainsFunc(opened.Hidden, func(c business.Case) bool { return c.Task.User != nil }) {
+		flags += " --user ENDPOINT/MODEL"
+	}
+	judged := func(c business.Case) bool { return c.Task.NeedsJudge() || len(c.Task.AllChecks()) == 0 }
+	if len(plan.Judges) == 0 && slices.ContainsFunc(opened.Hidden, judged) {
+		flags += " --judge ENDPOINT/MODEL"
+	}
+	return flags
 }

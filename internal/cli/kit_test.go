@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"fairtrial/internal/scripted"
 	"fairtrial/internal/suite/bank"
 )
 
@@ -97,4 +98,17 @@ func TestAKitForATau2Domain(t *testing.T) {
 	if text := allText(files); strings.Count(text, "Airline Agent Policy") != 1 || strings.Contains(text, "criteria\"") || strings.Contains(text, data) {
 		t.Error("the samples hold the policy, their criteria or a path of this machine")
 	}
+}
+
+func TestAKitsHintIsTheCommandThatScoresIt(t *testing.T) {
+	d := newWorkshop(t)
+	got := d.run(0, "kit", "bank", "--size", "small", "--seed", "7", "--out", d.path("my kit"))
+	wantText(t, got.stderr, "fairtrial build bank --from '"+d.path("my kit")+"' --seed 7 --menu ENDPOINT/MODEL --user ENDPOINT/MODEL")
+
+	config := d.buildConfig(scripted.Start(t, shopScript), "[]")
+	got = d.run(0, "kit", d.path("shop"), "-c", config, "--menu", "lab/qwen-small", "--out", d.path("kit"))
+	d.write("kit/agent/agent.py", shopAgent, `{"": "45"}`)
+	_, hint, _ := strings.Cut(got.stderr, " fairtrial ")
+	d.run(0, append(strings.Fields(hint), "--limit", "1", "--out", d.path("run.db"))...)
+	want(t, "score", d.onlyBuild(d.path("run.db")).Score.Value, 1)
 }
