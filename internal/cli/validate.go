@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +46,7 @@ func (f *validateFlags) validate(ctx context.Context, env *Env, names []string) 
 	}
 	trial := &run.Trial{Plan: plan, Suites: f.suites.open(names, problems), Selection: f.suites.Selection, Getenv: env.Getenv, Problems: problems}
 	validation := report.NewValidation(plan.Judges)
-	if err := trial.Prove(ctx, validation.Add); err != nil {
+	if err := trial.Prove(ctx, countAloud(env), validation.Add); err != nil {
 		return err
 	}
 	var err error
@@ -59,8 +60,23 @@ func (f *validateFlags) validate(ctx context.Context, env *Env, names []string) 
 	} else {
 		err = report.WriteText(env.printer(), validation.Sections())
 	}
-	if err == nil && !validation.Sound() {
-		return exit(exitGateFailed, "\nGate failed: the suite or a judge does not tell right answers from wrong ones.")
+	switch {
+	case err != nil || validation.Sound():
+		return err
+	case validation.Unchecked > 0:
+		return exit(exitGateFailed, "\nGate failed: %s could not be checked.", report.Plural(validation.Unchecked, "task"))
 	}
-	return err
+	return exit(exitGateFailed, "\nGate failed: the suite or a judge does not tell right answers from wrong ones.")
+}
+
+// countAloud says nothing of a quick suite, and of a slow one gives the count now and then.
+func countAloud(env *Env) func(done, total int) {
+	const first, every = time.Second, 5 * time.Second
+	due := time.Now().Add(first)
+	return func(done, total int) {
+		if now := time.Now(); now.After(due) && done < total {
+			due = now.Add(every)
+			env.say("Checked %d of %d tasks.", done, total)
+		}
+	}
 }

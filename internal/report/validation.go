@@ -26,13 +26,21 @@ type Validation struct {
 	Judges   []*JudgeTest `json:"judges,omitempty"`
 	// Proofs are the further claims that a generated bank is held to.
 	Proofs []bank.Proof `json:"proofs,omitempty"`
+	// Unchecked counts the tasks with an answer that a fault kept from being graded.
+	Unchecked int `json:"unchecked"`
+
+	// byFault has the position in Problems of each fault's reason.
+	byFault map[string]int
 }
 
-// TaskFlaw is something wrong with one task.
+// TaskFlaw is something wrong with one task, or a fault that kept some from being checked.
 type TaskFlaw struct {
 	Suite   string `json:"suite"`
 	Task    string `json:"task"`
 	Problem string `json:"problem"`
+	// A Fault is listed once, under the first of the Tasks that it struck.
+	Fault chat.Fault `json:"fault,omitempty"`
+	Tasks int        `json:"tasks,omitempty"`
 }
 
 // JudgeTest is how one judge did on answers whose worth is known.
@@ -49,7 +57,7 @@ type JudgeTest struct {
 
 // NewValidation starts an empty validation.
 func NewValidation(judges []config.Member) *Validation {
-	v := &Validation{Problems: []TaskFlaw{}}
+	v := &Validation{Problems: []TaskFlaw{}, byFault: map[string]int{}}
 	for _, judge := range judges {
 		v.Judges = append(v.Judges, &JudgeTest{Judge: judge.Name})
 	}
@@ -60,14 +68,14 @@ func NewValidation(judges []config.Member) *Validation {
 func (v *Validation) Add(suiteName string, task *suite.Task, proof *episode.Proof) {
 	v.Tasks++
 	flaw := func(format string, args ...any) {
-		v.Problems = append(v.Problems, TaskFlaw{suiteName, task.ID, fmt.Sprintf(format, args...)})
+		v.Problems = append(v.Problems, TaskFlaw{Suite: suiteName, Task: task.ID, Problem: fmt.Sprintf(format, args...)})
 	}
 	switch reference := proof.Reference; {
 	case reference == nil:
 		v.Unproven++
 	case passesOnItsOwn(reference):
 		v.Winnable++
-	default:
+	case reference.Status == chat.Failed:
 		reasons := slices.DeleteFunc(Explain(reference), func(line string) bool { return strings.HasPrefix(line, "✓") })
 		flaw("cannot be passed, since its reference fails: %s", strings.Join(reasons, " "))
 	}
@@ -76,8 +84,6 @@ func (v *Validation) Add(suiteName string, task *suite.Task, proof *episode.Proo
 		if declining := task.Rules.OneReply && len(task.ReferenceCalls()) == 0; !declining { // there, calling nothing is the right answer
 			flaw("an agent that does nothing passes")
 		}
-	} else if proof.Reference == nil && proof.Idle.Status == chat.Unscored {
-		flaw("cannot be graded: %s", proof.Idle.Reason)
 	}
 	for i := range proof.Stale {
 		if stale := &proof.Stale[i]; stale.Status == chat.Passed {
@@ -85,9 +91,42 @@ func (v *Validation) Add(suiteName string, task *suite.Task, proof *episode.Proo
 			flaw("stale answer %d passes", i+1)
 		}
 	}
+	if lost := ungradedAnswer(proof); lost != nil {
+		v.addFault(suiteName, task, lost)
+	}
 	for _, judge := range v.Judges {
 		judge.add(proof)
 	}
+}
+
+// ungradedAnswer finds an answer that proves nothing, since it neither passed nor failed.
+func ungradedAnswer(proof *episode.Proof) *episode.Record {
+	if reference := proof.Reference; reference != nil && reference.Status == chat.Unscored && !passesOnItsOwn(reference) {
+		return reference
+	}
+	if i := slices.IndexFunc(proof.Stale, func(stale episode.Record) bool { return stale.Status == chat.Unscored }); i >= 0 {
+		return &proof.Stale[i]
+	}
+	if proof.Idle.Status == chat.Unscored {
+		return &proof.Idle
+	}
+	return nil
+}
+
+func (v *Validation) addFault(suiteName string, task *suite.Task, lost *episode.Record) {
+	if _, known := v.byFault[lost.Reason]; !known {
+		v.byFault[lost.Reason] = len(v.Problems)
+		v.Problems = append(v.Problems, TaskFlaw{Suite: suiteName, Task: task.ID, Problem: lost.Reason, Fault: lost.Fault})
+	}
+	v.Problems[v.byFault[lost.Reason]].Tasks++
+	v.Unchecked++
+}
+
+func (f TaskFlaw) String() string {
+	if f.Fault == "" {
+		return fmt.Sprintf("%s/%s: %s", f.Suite, f.Task, f.Problem)
+	}
+	return fmt.Sprintf("%s could not be checked, from %s/%s on. Fault %s: %s", Plural(f.Tasks, "task"), f.Suite, f.Task, f.Fault, f.Problem)
 }
 
 // passesOnItsOwn goes by the checks where there are any, so that a poor judge
@@ -95,7 +134,7 @@ func (v *Validation) Add(suiteName string, task *suite.Task, proof *episode.Proo
 func passesOnItsOwn(record *episode.Record) bool {
 	onlyPanelObjects := len(record.Checks) > 0 && len(record.Verdicts)+len(record.JudgeFaults) > 0 &&
 		!slices.ContainsFunc(record.Checks, func(check grade.Result) bool { return !check.Passed })
-	return record.Status == chat.Passed || onlyPanelObjects
+	return record.Status == chat.Passed || onlyPanelObjects && (record.Fault == "" || record.Fault == chat.JudgeFault)
 }
 
 func (j *JudgeTest) add(proof *episode.Proof) {
@@ -150,7 +189,7 @@ func (v *Validation) Sound() bool {
 func (v *Validation) Sections() []Section {
 	section := Section{Title: fmt.Sprintf("%s: %d winnable, %d idle passes, %d stale passes", Plural(v.Tasks, "task"), v.Winnable, v.IdlePasses, v.StalePasses)}
 	for _, flaw := range v.Problems {
-		section.Text = append(section.Text, fmt.Sprintf("%s/%s: %s", flaw.Suite, flaw.Task, flaw.Problem))
+		section.Text = append(section.Text, flaw.String())
 	}
 	if v.Unproven > 0 {
 		section.Text = append(section.Text, fmt.Sprintf("Not proven winnable: %s without a `reference` answer.", Plural(v.Unproven, "task")))

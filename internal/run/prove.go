@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"runtime"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -29,14 +30,18 @@ type proved struct {
 	suite string
 	task  *suite.Task
 	proof episode.Proof
+	// start, if the task has an MCP server, says whether that starts.
+	start func() error
 }
 
-// Prove grades each task's sample answers, and reports them in order.
-func (t *Trial) Prove(ctx context.Context, report func(suiteName string, task *suite.Task, proof *episode.Proof)) error {
+// Prove grades each task's sample answers, and reports them in order. Progress
+// is called after each task, one call at a time.
+func (t *Trial) Prove(ctx context.Context, progress func(done, total int), report func(suiteName string, task *suite.Task, proof *episode.Proof)) error {
 	var all []proved
+	starts := serverStarts{}
 	for suiteName, task := range t.Selection.Select(t.Suites, t.Problems) {
 		CheckGradable(task, len(t.Plan.Judges) > 0, t.Problems)
-		all = append(all, proved{suite: suiteName, task: task})
+		all = append(all, proved{suite: suiteName, task: task, start: starts.of(ctx, task)})
 	}
 	if t.Problems.Count() > 0 {
 		return t.Problems
@@ -52,7 +57,7 @@ func (t *Trial) Prove(ctx context.Context, report func(suiteName string, task *s
 		defer judge.Leave()
 		panel.Judges = append(panel.Judges, grade.Judge{Name: judge.Name, Asker: judge.With(Unrecorded{})})
 	}
-	if err := t.proveAll(ctx, all, panel); err != nil {
+	if err := t.proveAll(ctx, all, panel, progress); err != nil {
 		return err
 	}
 	for i := range all {
@@ -61,16 +66,58 @@ func (t *Trial) Prove(ctx context.Context, report func(suiteName string, task *s
 	return nil
 }
 
-func (t *Trial) proveAll(ctx context.Context, all []proved, panel grade.Panel) error {
-	group, ctx := errgroup.WithContext(ctx)
+func (t *Trial) proveAll(ctx context.Context, all []proved, panel grade.Panel, progress func(done, total int)) error {
+	group, working := errgroup.WithContext(ctx)
 	if group.SetLimit(runtime.GOMAXPROCS(0)); len(panel.Judges) > 0 {
 		group.SetLimit(t.Plan.Concurrency)
 	}
-	for i := 0; i < len(all) && ctx.Err() == nil; i++ {
-		group.Go(func() (err error) {
-			all[i].proof, err = episode.Prove(ctx, all[i].task, panel)
-			return cmp.Or(err, context.Cause(ctx))
+	var counting sync.Mutex
+	done := 0
+	for i := 0; i < len(all) && working.Err() == nil; i++ {
+		group.Go(func() error {
+			if err := cmp.Or(all[i].prove(working, panel), context.Cause(working)); err != nil {
+				return err
+			}
+			counting.Lock()
+			defer counting.Unlock()
+			done++
+			progress(done, len(all))
+			return nil
 		})
 	}
-	return group.Wait()
+	return cmp.Or(group.Wait(), context.Cause(ctx))
+}
+
+func (p *proved) prove(ctx context.Context, panel grade.Panel) (err error) {
+	if p.start == nil || p.start() == nil {
+		p.proof, err = episode.Prove(ctx, p.task, panel)
+		return err
+	}
+	lost := episode.Conversation{End: chat.Faulted, Fault: chat.ToolFault, Reason: p.start().Error()}
+	p.proof.Idle = episode.Record{Conversation: lost, Status: chat.Unscored}
+	if p.task.ReferenceFor(max(len(p.task.Turns)-1, 0)) != nil {
+		p.proof.Reference = &p.proof.Idle
+	}
+	return nil
+}
+
+// serverStarts tries each MCP server once, on the first task that names it, so
+// that one which hangs is not waited for again with every answer of every task.
+type serverStarts map[string]func() error
+
+func (s serverStarts) of(ctx context.Context, task *suite.Task) func() error {
+	if task.MCP == nil {
+		return nil
+	}
+	server := string(chat.JSON(task.MCP)) + task.Dir
+	if s[server] == nil {
+		s[server] = sync.OnceValue(func() error {
+			opened, err := task.OpenWorld(ctx)
+			if err == nil {
+				_ = opened.Close() // it started, which is all that was asked
+			}
+			return err
+		})
+	}
+	return s[server]
 }
