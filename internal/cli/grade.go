@@ -45,8 +45,8 @@ func gradeCommand(env *Env) *cobra.Command {
 		RunE: func(command *cobra.Command, names []string) error {
 			trial, path := f.newTrial(command.Context(), env), outPath(f.out)
 			conversations := run.ReadConversations(transcripts, &f.suites.Options, trial.Problems)
-			trial.Suites = f.suites.open(names, trial.Problems)
-			if err := trial.CreateToGrade(path, conversations, nil); err != nil {
+			trial.Suites, trial.Plan.Seed = f.suites.open(names, trial.Problems), f.suites.Seed
+			if err := trial.CreateToGrade(path, conversations); err != nil {
 				return err
 			}
 			return finishRun(command.Context(), env, path, finishing{})

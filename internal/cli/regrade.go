@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 
 	"github.com/spf13/cobra"
@@ -34,14 +33,14 @@ func regradeCommand(env *Env) *cobra.Command {
 	return command
 }
 
-func (f *gradingFlags) regrade(trial *run.Trial, earlier *store.File, suiteNames []string, path string) error {
+func (f *gradingFlags) regrade(trial *run.Trial, earlier *store.File, suiteNames []string, path string) (err error) {
 	var stored config.Plan
-	notes, err := run.CarriedNotes(earlier)
-	if err = errors.Join(err, earlier.Plan(&stored)); err != nil {
+	if err := earlier.Plan(&stored); err != nil {
 		return err
 	}
 	plan := trial.Plan
 	plan.Candidates, plan.Comparing, plan.Audit = stored.Candidates, stored.Comparing, stored.Audit
+	plan.Seed = cmp.Or(f.suites.Seed, stored.Seed)
 	if len(plan.Judges) == 0 {
 		plan.Judges, plan.Endpoints = stored.Judges, stored.Endpoints
 	}
@@ -51,10 +50,10 @@ func (f *gradingFlags) regrade(trial *run.Trial, earlier *store.File, suiteNames
 		plan.Endpoints = stored.Endpoints
 	}
 	if len(suiteNames) > 0 {
-		f.suites.Seed = cmp.Or(f.suites.Seed, stored.Seed)
+		f.suites.Seed = plan.Seed
 		trial.Suites = f.suites.open(suiteNames, trial.Problems)
 	} else if trial.Suites, err = run.StoredSuites(earlier, trial.Problems); err != nil {
 		return err
 	}
-	return trial.CreateToGrade(path, run.StoredConversations(earlier, unchanged, trial.Problems), notes)
+	return trial.CreateToRegrade(path, earlier, &stored, unchanged)
 }

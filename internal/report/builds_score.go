@@ -41,7 +41,7 @@ func (s *scoring) add(entry *store.Entry, task *store.TaskSummary) {
 // the budget and would set one builder's repeats against each other.
 func (s *Summary) addBuilds(file *store.File) error {
 	plan := s.Plan.Builds
-	if plan == nil || s.Plan.Given {
+	if plan == nil {
 		return nil
 	}
 	s.Picks = []Pick{}

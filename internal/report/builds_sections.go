@@ -26,7 +26,7 @@ func (s *Summary) buildSections() (sections []Section) {
 	}
 	for _, info := range s.Suites {
 		builds := slices.DeleteFunc(slices.Clone(s.Builds.Each), func(b *Build) bool { return b.Business != info.Name })
-		sections = append(sections, s.workSection(info.Name, builds)...)
+		sections = append(sections, workSection(info.Name, builds)...)
 		for _, build := range builds {
 			sections = append(sections, lossSection(build)...)
 		}
@@ -45,12 +45,13 @@ func wallTime(seconds float64) string {
 	return time.Duration(seconds * float64(time.Second)).Round(time.Second).String()
 }
 
-func (s *Summary) workSection(business string, builds []*Build) []Section {
+func workSection(business string, builds []*Build) []Section {
 	byName := map[string]*Build{}
+	var columns []*Result // in a regraded run, a build that was never scored has no result
 	for _, build := range builds {
-		byName[build.Candidate] = build
+		byName[build.Candidate], columns = build, append(columns, &Result{Candidate: build.Candidate})
 	}
-	t := newSideBySide(s.ResultsOf(business))
+	t := newSideBySide(columns)
 	row := func(label string, cell func(*Build) string) {
 		t.row(label, func(r *Result) string { return cmp.Or(cell(byName[r.Candidate]), dash) })
 	}

@@ -120,6 +120,9 @@ func (s *Summary) timeSection(results []*Result) []Section {
 	t.row("Replies / episodes timed", func(r *Result) string {
 		return known(r.Latency.E2E, func(e Spread) string { return fmt.Sprintf("%d / %d", e.N, cmp.Or(r.Latency.Episode, &Spread{}).N) })
 	})
+	if s.Plan.Given { // the plan's concurrency is that of the grading
+		return t.section("Time, p50 / p95, as first run")
+	}
 	return t.section(fmt.Sprintf("Time, p50 / p95, at concurrency %d", s.Plan.Concurrency))
 }
 

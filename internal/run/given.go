@@ -2,14 +2,12 @@ package run
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
 	"slices"
 
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
 	"fairtrial/internal/episode"
-	"fairtrial/internal/grade"
 	"fairtrial/internal/input"
 	"fairtrial/internal/store"
 	"fairtrial/internal/suite"
@@ -28,11 +26,16 @@ type Given struct {
 
 // CreateToGrade writes a run file whose episodes are the given conversations.
 // Executing it grades them, and calls no candidate.
-func (t *Trial) CreateToGrade(path string, conversations iter.Seq[Given], notes []store.Note) error {
+func (t *Trial) CreateToGrade(path string, conversations iter.Seq[Given]) error {
+	return t.createGiven(path, conversations, func(*store.Draft) error { return nil })
+}
+
+// createGiven lets carry add to the draft, after the conversations.
+func (t *Trial) createGiven(path string, conversations iter.Seq[Given], carry func(*store.Draft) error) error {
 	t.Plan.Given, t.Plan.User, t.Plan.UntilDecided = true, nil, false
 	g := gathering{Trial: t, byID: map[string][]*gatheredTask{}}
 	for suiteName, task := range t.Selection.Select(t.Suites, t.Problems) {
-		g.byID[task.ID] = append(g.byID[task.ID], &gatheredTask{Task: task, suite: suiteName, repeats: map[string]int{}})
+		g.byID[task.ID] = append(g.byID[task.ID], &gatheredTask{Task: task, suite: suiteName, repeats: map[string]int{}, from: map[string]string{}})
 		g.ids = append(g.ids, task.ID)
 	}
 	if t.Problems.Count() > 0 {
@@ -46,8 +49,8 @@ func (t *Trial) CreateToGrade(path string, conversations iter.Seq[Given], notes 
 		if t.Plan.Repeats == 0 && t.Problems.Count() == 0 {
 			t.Problems.Add(path, "there is no conversation to grade")
 		}
-		for _, note := range notes {
-			draft.AddNote(note)
+		if err := carry(draft); err != nil {
+			return err
 		}
 		return t.seal(draft, &g.needs)
 	})
@@ -66,6 +69,8 @@ type gatheredTask struct {
 	suite   string
 	id      int
 	repeats map[string]int
+	// from has, by candidate, the suite that its conversations say they are of.
+	from map[string]string
 }
 
 func (g *gathering) add(draft *store.Draft, given *Given) {
@@ -73,8 +78,16 @@ func (g *gathering) add(draft *store.Draft, given *Given) {
 	if task == nil {
 		return
 	}
+	if other := task.from[given.Candidate]; other != "" && given.Suite != "" && other != given.Suite {
+		g.Problems.Add(given.Place, "task %q is given for the suites %q and %q, which would be graded as one; name both suites, or keep the lines of one", task.ID, other, given.Suite)
+	}
+	task.from[given.Candidate] = cmp.Or(task.from[given.Candidate], given.Suite)
 	if task.id == 0 {
-		task.id = draft.AddTask(task.suite, task.Task)
+		suiteName := task.suite
+		if g.Plan.Builds != nil { // a business keeps its name, whichever file gives the new checks
+			suiteName = given.Suite
+		}
+		task.id = draft.AddTask(suiteName, task.Task)
 		g.needs.Add(task.Task, g.Plan, g.Getenv, g.Problems)
 		if task.MCP != nil && task.MCP.URL != "" && task.NeedsWorld() {
 			g.Problems.Add(cmp.Or(task.Place, given.Place), "task %q checks the state of a shared server, which cannot be put back as it was", task.ID)
@@ -108,81 +121,4 @@ func (g *gathering) find(given *Given) *gatheredTask {
 		return tasks[0]
 	}
 	return nil
-}
-
-// StoredSuites gives a run's own tasks, to grade them again.
-func StoredSuites(file *store.File, problems *input.Problems) (suites []suite.Suite, err error) {
-	infos, err := file.Suites()
-	if err != nil {
-		return nil, err
-	}
-	summaries, err := file.Tasks()
-	for _, info := range infos {
-		tasks := func(yield func(*suite.Task) bool) {
-			for _, summary := range summaries {
-				if summary.Suite != info.Name {
-					continue
-				}
-				if task, err := file.Task(summary.ID); err != nil {
-					problems.AddError(file.Path, err)
-				} else if !yield(task) {
-					return
-				}
-			}
-		}
-		suites = append(suites, suite.Suite{Info: info, Tasks: tasks})
-	}
-	return suites, err
-}
-
-// StoredConversations gives a run's finished episodes, without their grades. A
-// judge's exchanges come along, to be replayed, if it is among the unchanged
-// ones and gave a verdict.
-func StoredConversations(file *store.File, unchanged []string, problems *input.Problems) iter.Seq[Given] {
-	return func(yield func(Given) bool) {
-		wanted := true
-		err := file.EachEpisode(func(*store.Episode) bool { return wanted }, func(e *store.Episode) error {
-			task, err := file.Task(e.Task)
-			if err != nil {
-				return err
-			}
-			exchanges := slices.DeleteFunc(e.Exchanges, func(exchange chat.Exchange) bool {
-				failed := e.Fault == chat.JudgeFault || slices.ContainsFunc(e.JudgeFaults, func(f grade.JudgeFault) bool { return f.Judge == exchange.By })
-				return exchange.Seat == chat.JudgeSeat && (failed || !slices.Contains(unchanged, exchange.By))
-			})
-			wanted = yield(Given{file.Path, e.Candidate, e.Suite, e.TaskName, task.Digest(), ungraded(e.Conversation), exchanges})
-			return nil
-		})
-		if err != nil {
-			problems.AddError(file.Path, err)
-		}
-	}
-}
-
-// CarriedNotes lists what a regraded run must still say of the run that it came from.
-func CarriedNotes(file *store.File) ([]store.Note, error) {
-	notes, err := file.Notes()
-	if err != nil {
-		return nil, err
-	}
-	pending := 0
-	err = file.EachEntry(func(entry store.Entry) error {
-		if entry.Tally == nil {
-			pending++
-		}
-		return nil
-	})
-	if pending > 0 && !slices.ContainsFunc(notes, func(note store.Note) bool { return note.Kind == store.DecidedNote }) {
-		notes = append(notes, store.Note{Kind: store.UnfinishedNote, Text: fmt.Sprintf("the regraded run was unfinished, and %d of its episodes are missing here", pending)})
-	}
-	carried := []store.NoteKind{store.StackNote, store.AdjustmentNote, store.UnfinishedNote}
-	return slices.DeleteFunc(notes, func(note store.Note) bool { return !slices.Contains(carried, note.Kind) }), err
-}
-
-// ungraded takes back a fault that arose in grading, after a sound conversation.
-func ungraded(conversation episode.Conversation) episode.Conversation {
-	if conversation.End == chat.Finished && conversation.Fault != chat.UserFault && conversation.Fault != "" {
-		conversation.Fault, conversation.Reason = "", ""
-	}
-	return conversation
 }

@@ -1,0 +1,153 @@
+package run
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/config"
+	"fairtrial/internal/episode"
+	"fairtrial/internal/grade"
+	"fairtrial/internal/input"
+	"fairtrial/internal/store"
+	"fairtrial/internal/store/record"
+	"fairtrial/internal/suite"
+)
+
+// CreateToRegrade is CreateToGrade for the finished episodes of an earlier run,
+// which had the given plan. Unchanged names the judges whose verdicts still hold.
+func (t *Trial) CreateToRegrade(path string, earlier *store.File, plan *config.Plan, unchanged []string) error {
+	t.Plan.Building = plan.Building
+	return t.createGiven(path, storedConversations(earlier, unchanged, t.Problems), func(draft *store.Draft) error {
+		return errors.Join(carryNotes(earlier, draft), t.carryBuilds(earlier, draft))
+	})
+}
+
+// StoredSuites gives a run's own tasks, to grade them again.
+func StoredSuites(file *store.File, problems *input.Problems) (suites []suite.Suite, err error) {
+	infos, err := file.Suites()
+	if err != nil {
+		return nil, err
+	}
+	summaries, err := file.Tasks()
+	for _, info := range infos {
+		tasks := func(yield func(*suite.Task) bool) {
+			for _, summary := range summaries {
+				if summary.Suite != info.Name {
+					continue
+				}
+				if task, err := file.Task(summary.ID); err != nil {
+					problems.AddError(file.Path, err)
+				} else if !yield(task) {
+					return
+				}
+			}
+		}
+		suites = append(suites, suite.Suite{Info: info, Tasks: tasks})
+	}
+	return suites, err
+}
+
+// storedConversations gives a run's finished episodes without their grades, with the tasks in their order.
+func storedConversations(file *store.File, unchanged []string, problems *input.Problems) iter.Seq[Given] {
+	return func(yield func(Given) bool) {
+		var keys []store.Key
+		if err := file.EachStatus(func(key store.Key, _ chat.Status) { keys = append(keys, key) }); err != nil {
+			problems.AddError(file.Path, err)
+		}
+		slices.SortStableFunc(keys, func(a, b store.Key) int { return cmp.Compare(a.Task, b.Task) })
+		for _, key := range keys {
+			given, err := storedConversation(file, key, unchanged)
+			if err != nil {
+				problems.AddError(file.Path, err)
+			}
+			if err != nil || given != nil && !yield(*given) {
+				return
+			}
+		}
+	}
+}
+
+// storedConversation is nil for an episode that has not finished. A judge's exchanges
+// come along, to be replayed, if it is among the unchanged ones and gave a verdict.
+func storedConversation(file *store.File, key store.Key, unchanged []string) (*Given, error) {
+	e, err := file.Episode(key)
+	if err != nil || e == nil {
+		return nil, err
+	}
+	task, err := file.Task(e.Task)
+	if err != nil {
+		return nil, err
+	}
+	exchanges := slices.DeleteFunc(e.Exchanges, func(exchange chat.Exchange) bool {
+		failed := e.Fault == chat.JudgeFault || slices.ContainsFunc(e.JudgeFaults, func(f grade.JudgeFault) bool { return f.Judge == exchange.By })
+		return exchange.Seat == chat.JudgeSeat && (failed || !slices.Contains(unchanged, exchange.By))
+	})
+	return &Given{file.Path, e.Candidate, e.Suite, e.TaskName, task.Digest(), ungraded(e.Conversation), exchanges}, nil
+}
+
+// ungraded takes back a fault that arose in grading, after a sound conversation.
+// The candidate's server and the simulated user have no part in grading.
+func ungraded(conversation episode.Conversation) episode.Conversation {
+	inGrading := []chat.Fault{chat.JudgeFault, chat.ToolFault, chat.HarnessFault}
+	if conversation.End == chat.Finished && slices.Contains(inGrading, conversation.Fault) {
+		conversation.Fault, conversation.Reason = "", ""
+	}
+	return conversation
+}
+
+// carriedNotes are the kinds that new grades leave true.
+var carriedNotes = []store.NoteKind{store.StackNote, store.AdjustmentNote, store.UnfinishedNote, store.ArchitectureNote, store.RefusalNote}
+
+var stoppedEarly = store.Note{
+	Kind: store.WarningNote,
+	Text: "The regraded run stopped early, on its own grades. The p-values here assume a fixed number of tasks, so they may overstate a lead.",
+}
+
+// carryNotes adds what a regraded run must still say of the run that it came from.
+func carryNotes(earlier *store.File, draft *store.Draft) error {
+	notes, err := earlier.Notes()
+	finished, planned, progressErr := earlier.Progress()
+	for _, note := range notes {
+		if slices.Contains(carriedNotes, note.Kind) {
+			draft.AddNote(note)
+		}
+	}
+	switch {
+	case slices.ContainsFunc(notes, func(note store.Note) bool { return note.Kind == store.DecidedNote || note == stoppedEarly }):
+		draft.AddNote(stoppedEarly)
+	case finished < planned:
+		text := fmt.Sprintf("the regraded run was unfinished, and %d of its episodes are missing here", planned-finished)
+		draft.AddNote(store.Note{Kind: store.UnfinishedNote, Text: text})
+	}
+	return errors.Join(err, progressErr)
+}
+
+// carryBuilds copies the businesses of a run of `build`, with their kits and the agents that were made.
+func (t *Trial) carryBuilds(earlier *store.File, draft *store.Draft) error {
+	if t.Plan.Builds == nil {
+		return nil
+	}
+	businesses, err := earlier.Suites()
+	t.Suites = nil
+	for _, business := range businesses {
+		var facts json.RawMessage
+		kit, kitErr := earlier.Kit(business.Name)
+		err = errors.Join(err, kitErr, earlier.KitFacts(business.Name, &facts))
+		draft.AddKit(business.Name, facts, kit)
+		t.Suites = append(t.Suites, suite.Suite{Info: business})
+	}
+	for _, each := range t.Plan.Builds.Each {
+		var made record.Build
+		if err = errors.Join(err, earlier.Build(each.Candidate, &made)); made.End != "" {
+			workspace, readErr := earlier.Workspace(each.Candidate)
+			err = errors.Join(err, readErr)
+			draft.AddBuild(each.Candidate, &made, workspace)
+		}
+	}
+	return err
+}
