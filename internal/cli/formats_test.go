@@ -144,3 +144,26 @@ func TestViewRefusesBadInput(t *testing.T) {
 	wantText(t, d.run(2, "view", d.write("notes.txt", "not a database at all")).stderr, "cannot be read as a run file")
 	wantText(t, d.run(2, "view", d.dir, "--listen", ":0").stderr, "is not a loopback address")
 }
+
+func TestCSVAndJUnitCarryABuildsScore(t *testing.T) {
+	d := newWorkshop(t)
+	config, path := d.buildConfig(scripted.Start(t, shopScript), "[]"), d.path("run.db")
+	d.run(0, "kit", d.path("shop"), "-c", config, "--out", d.path("kit"))
+	d.write("kit/agent/agent.py", shopAgent, `{"": "45"}`)
+	d.run(0, "build", d.path("shop"), "-c", config, "--from", d.path("kit"), "--budget", "0.008", "--limit", "1", "--out", path)
+	wantText(t, d.run(0, "report", path, "--format", "csv").stdout, ",reason,builder,build_score,build_budget_used", ",by-hand,0.7500,1.2500")
+	wantText(t, d.run(0, "report", path, "--format", "junit").stdout, `<property name="build_score" value="0.7500">`)
+}
+
+func TestCSVAndJUnitTimeAProgramThatAsksNoModel(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	config := d.write("c.yaml", `candidates: [{name: own, command: [sh, -c, 'read line; echo "{\"content\": \"yes\"}"']}]`)
+	path := d.path("run.db")
+	d.run(0, "run", d.write("s.yaml", numberedSuite(1, 1)), "-c", config, "--out", path)
+	rows, err := csv.NewReader(strings.NewReader(d.run(0, "report", path, "--format", "csv").stdout)).ReadAll()
+	if err != nil || rows[1][slices.Index(rows[0], "episode_ms")] == "" {
+		t.Errorf("the episode has no time in %v (%v)", rows, err)
+	}
+	wantText(t, d.run(0, "report", path, "--format", "junit").stdout, ` time="`)
+}

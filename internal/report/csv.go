@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,7 +25,7 @@ func WriteCSV(out io.Writer, file *store.File) error {
 	if err != nil {
 		return err
 	}
-	table := [][]string{csvHeader}
+	table := [][]string{slices.Concat(csvHeader, buildFigures)}
 	for i := range rows {
 		if rows[i].Tally != nil {
 			table = append(table, csvRow(&rows[i]))
@@ -40,7 +41,7 @@ func csvRow(row *episodeRow) []string {
 		complete += oneIf(verdict.Complete)
 	}
 	counted, judged := t.Tokens != [3]int{}, len(t.Verdicts) > 0
-	return []string{
+	cells := []string{
 		csvText(row.Candidate), csvText(row.task.Suite), csvText(row.task.Name), strconv.Itoa(row.Repeat), csvText(strings.Join(row.task.Tags, " ")),
 		string(t.Status), string(t.Fault), string(t.End), strconv.FormatBool(t.Rescued),
 		cellIf(t.Status != chat.Unscored || t.Fault == chat.ServerFault, strconv.FormatBool(t.Served)),
@@ -48,8 +49,12 @@ func csvRow(row *episodeRow) []string {
 		cellIf(judged, strconv.Itoa(complete)), cellIf(judged, strconv.Itoa(len(t.Verdicts))),
 		cellIf(len(t.Outcomes) > 0, strconv.Itoa(len(t.E2E))),
 		cellIf(counted, strconv.Itoa(t.Tokens[0])), cellIf(t.Tokens[1] > 0, strconv.Itoa(t.Tokens[1])), cellIf(counted, strconv.Itoa(t.Tokens[2])),
-		csvNumber(t.Cost, 9), csvMean(t.TTFT), csvMean(t.TTFA), cellIf(len(t.E2E) > 0, csvNumber(&t.Time, 1)), csvText(row.reason()),
+		decimal(t.Cost, 9), csvMean(t.TTFT), csvMean(t.TTFA), cellIf(t.Timed(), decimal(&t.Time, 1)), csvText(row.reason()),
 	}
+	for _, figure := range row.build.figures() {
+		cells = append(cells, csvText(figure))
+	}
+	return cells
 }
 
 func cellIf(known bool, cell string) string {
@@ -59,21 +64,19 @@ func cellIf(known bool, cell string) string {
 	return ""
 }
 
-func csvNumber(value *float64, places int) string {
-	if value == nil {
-		return ""
-	}
-	return strconv.FormatFloat(*value, 'f', places, 64)
-}
-
 func csvMean(milliseconds []float64) string {
 	var m mean
 	m.add(milliseconds...)
-	return csvNumber(m.value(), 1)
+	return decimal(m.value(), 1)
 }
 
 // formulaStart also looks after the separators at which a spreadsheet in another locale splits cells.
 var formulaStart = regexp.MustCompile(`(^|[;\t\n])([\s\p{Z}"]*[-=+@＝＋－＠])`)
 
 // csvText puts an apostrophe before whatever a spreadsheet would take for a formula.
-func csvText(text string) string { return formulaStart.ReplaceAllString(terminal.Safe(text), "$1'$2") }
+func csvText(text string) string {
+	if text == "" {
+		return ""
+	}
+	return formulaStart.ReplaceAllString(terminal.Safe(text), "$1'$2")
+}

@@ -20,7 +20,17 @@ type junitReport struct {
 
 type junitSuite struct {
 	junitCounts
-	Cases []junitCase `xml:"testcase"`
+	Properties *junitProperties `xml:"properties"`
+	Cases      []junitCase      `xml:"testcase"`
+}
+
+type junitProperties struct {
+	Each []junitProperty `xml:"property"`
+}
+
+type junitProperty struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value,attr"`
 }
 
 type junitCounts struct {
@@ -59,7 +69,7 @@ func WriteJUnit(out io.Writer, file *store.File) error {
 	for i := range rows {
 		test := newJUnitCase(&rows[i], repeated)
 		if current == nil || current.Name != test.Class {
-			current = &junitSuite{junitCounts: junitCounts{Name: test.Class}}
+			current = &junitSuite{junitCounts: junitCounts{Name: test.Class}, Properties: propertiesOf(rows[i].build)}
 			report.Suites = append(report.Suites, current)
 		}
 		current.Cases = append(current.Cases, test)
@@ -71,6 +81,19 @@ func WriteJUnit(out io.Writer, file *store.File) error {
 		_, err = io.WriteString(out, xml.Header+terminal.Safe(string(text))+"\n")
 	}
 	return err
+}
+
+func propertiesOf(build *Build) *junitProperties {
+	if build == nil {
+		return nil
+	}
+	properties := new(junitProperties)
+	for i, figure := range build.figures() {
+		if figure != "" {
+			properties.Each = append(properties.Each, junitProperty{buildFigures[i], figure})
+		}
+	}
+	return properties
 }
 
 func (c *junitCounts) count(test *junitCase) {
@@ -89,7 +112,7 @@ func newJUnitCase(row *episodeRow, repeated bool) junitCase {
 		test.Skipped = &junitProblem{Message: "this episode has not been run"}
 		return test
 	}
-	if len(row.Tally.E2E) > 0 {
+	if row.Tally.Timed() {
 		test.Seconds = fmt.Sprintf("%.3f", row.Tally.Time/1000)
 	}
 	problem := &junitProblem{Message: row.reason(), Text: strings.Join(row.findings, "\n")}
