@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -102,7 +103,7 @@ func (f File) decodeMap(node *Node, target reflect.Value, name string) {
 		return
 	}
 	target.Set(reflect.MakeMap(target.Type()))
-	for _, entry := range f.entries(node) {
+	for _, entry := range f.entries(node, asTyped) {
 		value := reflect.New(target.Type().Elem()).Elem()
 		f.decode(entry.value, value, entry.key.Value)
 		target.SetMapIndex(reflect.ValueOf(entry.key.Value).Convert(target.Type().Key()), value)
@@ -120,7 +121,7 @@ func (f File) decodeStruct(node *Node, target reflect.Value, name string) {
 	if !f.expect(node, yaml.MappingNode, name) {
 		return
 	}
-	for _, entry := range f.entries(node) {
+	for _, entry := range f.entries(node, plainKey) {
 		key := plainKey(entry.key.Value)
 		index, known := fields.index[key]
 		switch {
@@ -149,7 +150,7 @@ func setScalar(target reflect.Value, text string) error {
 		}
 		target.SetBool(truth)
 	case reflect.Int:
-		number, err := strconv.Atoi(text)
+		number, err := strconv.Atoi(Whole(text))
 		if err != nil {
 			return fmt.Errorf("write a whole number in plain digits, not %q", text)
 		}
@@ -165,6 +166,12 @@ func setScalar(target reflect.Value, text string) error {
 	}
 	return nil
 }
+
+var wholeFloat = regexp.MustCompile(`^([-+]?\d+)\.0+$`)
+
+// Whole spells 3.0 as 3, and leaves any other text as it is. Tools that hold
+// all numbers as floats save whole ones that way.
+func Whole(text string) string { return wholeFloat.ReplaceAllString(text, "$1") }
 
 var truthWords = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
 
@@ -199,7 +206,7 @@ func (f File) report(node *Node, name string, err error) {
 	}
 	line := node.Line
 	if keyError, ok := errors.AsType[*KeyError](err); ok && node.Kind == yaml.MappingNode {
-		for _, entry := range f.entries(node) {
+		for _, entry := range f.entries(node, plainKey) {
 			if plainKey(entry.key.Value) == keyError.Key {
 				line = entry.key.Line
 			}

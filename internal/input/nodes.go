@@ -3,6 +3,7 @@ package input
 import (
 	"encoding/json"
 	"reflect"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -21,40 +22,43 @@ func resolved(node *Node) *Node {
 type entry struct{ key, value *Node }
 
 // entries lists a mapping's own keys, then those that it merges in with <<.
-func (f File) entries(mapping *Node) []entry {
+// Two keys are the same if spell makes them so.
+func (f File) entries(mapping *Node, spell func(string) string) []entry {
 	var own, merged []entry
 	lines := make(map[string]int, len(mapping.Content)/2)
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
 		key, value := resolved(mapping.Content[i]), resolved(mapping.Content[i+1])
-		first, repeated := lines[key.Value]
+		name := spell(key.Value)
+		first, repeated := lines[name]
 		switch {
 		case key.Tag == "!!merge":
-			merged = append(merged, f.mergedEntries(value)...)
+			merged = append(merged, f.mergedEntries(value, spell)...)
 		case key.Kind != yaml.ScalarNode:
 			f.complain(key.Line, "a key must be a single value; put text that starts with { or [ in quotes")
 		case repeated:
 			f.complain(key.Line, "the key %q is already given on line %d; keep one", key.Value, first)
 		default:
-			lines[key.Value] = key.Line
+			lines[name] = key.Line
 			own = append(own, entry{key, value})
 		}
 	}
 	for _, inherited := range merged {
-		if _, overridden := lines[inherited.key.Value]; !overridden {
-			lines[inherited.key.Value] = inherited.key.Line
+		name := spell(inherited.key.Value)
+		if _, overridden := lines[name]; !overridden {
+			lines[name] = inherited.key.Line
 			own = append(own, inherited)
 		}
 	}
 	return own
 }
 
-func (f File) mergedEntries(source *Node) (merged []entry) {
+func (f File) mergedEntries(source *Node, spell func(string) string) (merged []entry) {
 	if source.Kind == yaml.SequenceNode {
 		for _, item := range source.Content {
-			merged = append(merged, f.mergedEntries(resolved(item))...)
+			merged = append(merged, f.mergedEntries(resolved(item), spell)...)
 		}
 	} else if f.expect(source, yaml.MappingNode, "<<") {
-		merged = f.entries(source)
+		merged = f.entries(source, spell)
 	}
 	return merged
 }
@@ -65,7 +69,7 @@ func (f File) toJSON(out []byte, node *Node) []byte {
 	switch node = resolved(node); node.Kind {
 	case yaml.MappingNode:
 		out = append(out, '{')
-		for i, entry := range f.entries(node) {
+		for i, entry := range f.entries(node, asTyped) {
 			out = append(comma(out, i), chat.JSON(entry.key.Value)...)
 			out = f.toJSON(append(out, ':'), entry.value)
 		}
@@ -84,9 +88,14 @@ func (f File) toJSON(out []byte, node *Node) []byte {
 		return append(out, strings.ToLower(node.Value)...)
 	case (tag == "!!int" || tag == "!!float") && json.Valid([]byte(node.Value)):
 		return append(out, node.Value...)
+	case tag == "!!float" && bareFraction.MatchString(node.Value):
+		return append(out, strings.Replace(node.Value, ".", "0.", 1)...)
 	}
 	return append(out, chat.JSON(node.Value)...)
 }
+
+// bareFraction is a number such as .9, which JSON wants a 0 before.
+var bareFraction = regexp.MustCompile(`^-?\.\d+$`)
 
 func comma(out []byte, position int) []byte {
 	if position > 0 {
@@ -96,6 +105,8 @@ func comma(out []byte, position int) []byte {
 }
 
 var keySeparators = strings.NewReplacer("-", "_", " ", "_")
+
+func asTyped(key string) string { return key }
 
 // plainKey lets max_tokens be typed Max-Tokens or "max tokens" too.
 func plainKey(key string) string {
