@@ -66,3 +66,38 @@ func TestImportSamplesAndRemovesDuplicates(t *testing.T) {
 	want(t, "same seed", sample("1"), first)
 	want(t, "other seed is the same", sample("2") == first, false)
 }
+
+func TestImportLosesNothingOfAToolsUse(t *testing.T) {
+	const asks, answers = `{"role":"user","content":"Go"}`, `{"role":"assistant","content":"Done"}`
+	calls := func(call string) string { return `{"role":"assistant","tool_calls":[` + call + `]}` }
+	gets := func(result string) string { return `{"role":"tool","content":` + result + `}` }
+	for wanted, messages := range map[string][]string{
+		`\"id\":7`:                    {asks, calls(`{"name":"f"}`), gets(`[{"id":7,"text":"Larch"}]`)},
+		`returns: "[]"`:               {asks, calls(`{"name":"f"}`), gets(`[]`)},
+		`returns: Larch`:              {asks, calls(`{"name":"f"}`), gets(`[{"type":"text","text":"Larch"}]`)},
+		`arguments: {city: Oslo}`:     {asks, calls(`{"name":"f","args":{"city":"Oslo"}}`)},
+		`when: {try: 2}, returns: ok`: {asks, calls(`{"name":"f","arguments":{"try":1}}`), asks, calls(`{"name":"f","arguments":{"try":2}}`), gets(`"ok"`)},
+		`phone: 15550000001`:          {asks, calls(`{"name":"f","arguments":{"phone":4155550134.0}}`)},
+	} {
+		d := newDesk(t)
+		log := d.write("log.jsonl", `{"tools":[{"name":"f","input_schema":{"description":"Kept"}}],"messages":[%s,%s]}`, strings.Join(messages, ","), answers)
+		wantText(t, d.run(0, "import", log, "--mask").stdout, wanted, "description: Kept")
+	}
+}
+
+func TestImportReadsIdsThatWereSavedAsFloats(t *testing.T) {
+	d := newDesk(t)
+	for name, text := range map[string]string{
+		"rows.csv":  "id,turn,user,assistant\n3.0,2.0,b,c\n3,1.0,a,b\n",
+		"log.jsonl": `{"id":3.0,"messages":[{"role":"user","content":"a"}]}`,
+	} {
+		want(t, name, d.run(0, "import", d.write(name, text)).stdout, d.run(0, "import", d.write(name, strings.ReplaceAll(text, ".0", ""))).stdout)
+	}
+	wantText(t, d.run(0, "import", d.write("parts.csv", "id,prompt\n1.0,a\n1.1,b\n")).stdout, `id: "1.0"`)
+}
+
+func TestImportDoesNotMisreadATableInSilence(t *testing.T) {
+	d := newDesk(t)
+	wantText(t, d.run(2, "import", d.write("bare.csv", "1,user,Hi\n1,assistant,Hello\n")).stderr, "found no header row")
+	wantText(t, d.run(0, "import", d.write("turns.csv", "id,turn,user\na,2nd,b\na,1st,a\n")).stderr, "turn is not a number")
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"fairtrial/internal/chat"
+	"fairtrial/internal/input"
 )
 
 // jsonReader gathers the conversations of a JSON or JSON Lines file.
@@ -113,7 +114,7 @@ func (r *jsonReader) addConversation(line int, text []byte) {
 	var source sourceConversation
 	c := &conversation{line: line}
 	if c.cause = decode(text, &source); c.cause == nil {
-		c.id = scalarText(source.ID)
+		c.id = scalarText([]byte(input.Whole(string(source.ID))))
 		c.cause = r.fill(c, &source)
 	}
 	if c.id != "" && source.Messages != nil {
@@ -156,6 +157,18 @@ type sourceTool struct {
 	Type, Name, Description string
 	Parameters              json.RawMessage
 	Function                *sourceTool
+	// These are what Anthropic and MCP call the parameters.
+	AnthropicSchema json.RawMessage `json:"input_schema"`
+	MCPSchema       json.RawMessage `json:"inputSchema"`
+}
+
+func (t *sourceTool) schema() json.RawMessage {
+	for _, schema := range []json.RawMessage{t.Parameters, t.AnthropicSchema, t.MCPSchema} {
+		if scalarText(schema) != "" {
+			return schema
+		}
+	}
+	return nil
 }
 
 func (r *jsonReader) addTools(c *conversation, list json.RawMessage) error {
@@ -171,10 +184,7 @@ func (r *jsonReader) addTools(c *conversation, list json.RawMessage) error {
 		tool := cmp.Or(listed.Function, &listed)
 		switch {
 		case tool.Name != "":
-			if scalarText(tool.Parameters) == "" {
-				tool.Parameters = nil
-			}
-			c.tools = append(c.tools, chat.Tool{Name: tool.Name, Description: tool.Description, Parameters: tool.Parameters})
+			c.tools = append(c.tools, chat.Tool{Name: tool.Name, Description: tool.Description, Parameters: tool.schema()})
 		case listed.Type == "" || listed.Type == "function":
 			return errors.New("a tool has no name")
 		default:

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"fairtrial/internal/chat"
+	"fairtrial/internal/input"
 	"fairtrial/internal/suite"
 )
 
@@ -92,12 +93,7 @@ func (m *masker) maskJSON(text, member string) string {
 			member = ""
 			return token
 		case token[0] != '"':
-			if masked := m.mask(token, member); masked != token && token == digitsOf(token) && !secretMember.MatchString(member) {
-				return digitsOf(masked)
-			} else if masked != token {
-				return string(chat.JSON(masked))
-			}
-			return token
+			return m.maskNumber(token, member)
 		}
 		quoted, isName := strings.CutSuffix(token, ":")
 		content, context := scalarText([]byte(quoted)), member
@@ -112,6 +108,19 @@ func (m *masker) maskJSON(text, member string) string {
 		}
 		return token
 	})
+}
+
+// maskNumber keeps a phone or card number a number, even one that was saved as a float.
+func (m *masker) maskNumber(token, member string) string {
+	number := input.Whole(token)
+	switch masked := m.mask(number, member); {
+	case masked == number:
+		return token
+	case number == digitsOf(number) && !secretMember.MatchString(member):
+		return digitsOf(masked)
+	default:
+		return string(chat.JSON(masked))
+	}
 }
 
 func (m *masker) standIn(kind *secretKind, text string) string {

@@ -35,7 +35,7 @@ func (m *sourceMessage) read() (message, error) {
 		content = m.Value
 	}
 	text, err := contentText(content)
-	if err != nil && (role == chat.ToolRole || role == callRole) { // a result may be any JSON
+	if (role == chat.ToolRole || role == callRole) && (err != nil || isListOfData(content)) { // a result may be any JSON
 		var compact bytes.Buffer
 		err = json.Compact(&compact, content)
 		text = compact.String()
@@ -62,6 +62,12 @@ func (m *message) settleCalls() error {
 		}
 		m.Role, m.Content = chat.Assistant, ""
 	}
+	for i := range m.ToolCalls {
+		call := &m.ToolCalls[i]
+		for _, name := range []string{"args", "parameters", "input"} { // as LangChain, Llama and Anthropic have them
+			call.Arguments = cmp.Or(call.Arguments, scalarText(call.Extra[name]))
+		}
+	}
 	switch {
 	case len(m.ToolCalls) > 0 && m.Role != chat.Assistant:
 		return fmt.Errorf("only the assistant can call tools, not the %s", m.Role)
@@ -81,6 +87,16 @@ func roleOf(name string) (chat.Role, error) {
 		return "", errors.New("the role is missing; use system, user, assistant or tool")
 	}
 	return "", fmt.Errorf("the role %q is not known; use system, user, assistant or tool", chat.Excerpt(name, 40))
+}
+
+// isListOfData tells a result such as [{"id": 1, "text": "..."}], or [], from a list of text parts.
+func isListOfData(content json.RawMessage) bool {
+	type part struct{ Type string }
+	var parts []part
+	if !bytes.HasPrefix(content, []byte("[")) || json.Unmarshal(content, &parts) != nil {
+		return false
+	}
+	return len(parts) == 0 || slices.ContainsFunc(parts, func(p part) bool { return !strings.HasSuffix(p.Type, "text") })
 }
 
 // contentText reads a string or a list of parts. Unlike chat.Content it refuses

@@ -8,8 +8,10 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"fairtrial/internal/chat"
+	"fairtrial/internal/input"
 )
 
 const maxRows = 2_000_000
@@ -24,6 +26,8 @@ type table struct {
 	groups []*group
 	byID   map[string]*group
 	last   *group
+	// floatIDs says that an id such as 3.0 is the number 3, and not a sibling of 3.1.
+	floatIDs bool
 }
 
 type group struct {
@@ -50,6 +54,10 @@ func (im *Import) readTable(text []byte) ([]*conversation, error) {
 	if len(rows) > maxRows {
 		return nil, fmt.Errorf("%s: the table is over the limit of %d rows; split it", im.path, maxRows)
 	}
+	if t.promptsAreRoles(rows) {
+		return nil, im.at(h.line, errNoHeader)
+	}
+	t.floatIDs = t.idsAreWhole(rows)
 	for _, r := range rows {
 		t.add(r)
 	}
@@ -79,8 +87,24 @@ func (t *table) checkHeader() error {
 	return nil
 }
 
+// promptsAreRoles finds a table of messages without a header, whose first "user" was taken for one.
+func (t *table) promptsAreRoles(rows []row) bool {
+	isPrompt := func(r row) bool {
+		_, err := roleOf(t.cell(r, promptColumn))
+		return r.line > t.line && err != nil
+	}
+	return t.has(promptColumn) && rows[len(rows)-1].line > t.line && !slices.ContainsFunc(rows, isPrompt)
+}
+
+func (t *table) idsAreWhole(rows []row) bool {
+	return !slices.ContainsFunc(rows, func(r row) bool { return r.line > t.line && strings.Contains(input.Whole(t.cell(r, idColumn)), ".") })
+}
+
 func (t *table) add(r row) {
 	id := t.cell(r, idColumn)
+	if t.floatIDs {
+		id = input.Whole(id)
+	}
 	switch {
 	case r.line == t.line:
 	case r.line < t.line:
@@ -130,10 +154,14 @@ func (t *table) conversationOf(g *group) (c *conversation, sound bool) {
 
 // sortByTurn leaves the file's order unless every row has a number.
 func (t *table) sortByTurn(rows []row) {
+	if !t.has(orderColumn) || len(rows) < 2 {
+		return
+	}
 	turns := map[int]float64{}
 	for _, r := range rows {
 		turn, err := strconv.ParseFloat(t.cell(r, orderColumn), 64)
 		if err != nil {
+			t.remark(r.line, "A row's turn is not a number, so its conversation stays in the file's order")
 			return
 		}
 		turns[r.line] = turn

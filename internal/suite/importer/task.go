@@ -19,9 +19,11 @@ type builder struct {
 	*Import
 	task  *suite.Task
 	tools toolbox
-	// waiting has the calls whose results have not come yet.
+	// waiting has the calls whose results have not come yet, those of the latest round first.
 	waiting []chat.Call
-	calls   int
+	// round counts the calls that have been made since the last message that made none.
+	round int
+	calls int
 	// answered says that the assistant has spoken since the user last did.
 	answered bool
 }
@@ -47,6 +49,9 @@ func (im *Import) addTask(c *conversation) {
 }
 
 func (b *builder) add(m message) error {
+	if len(m.ToolCalls) == 0 {
+		b.round = 0
+	}
 	switch m.Role {
 	case chat.User:
 		return b.addUser(m)
@@ -83,7 +88,8 @@ func (b *builder) addAssistant(m message) error {
 	var steps []suite.Step
 	for _, call := range m.ToolCalls {
 		call.Arguments = cmp.Or(strings.TrimSpace(call.Arguments), "{}")
-		if b.waiting = append(b.waiting, call); !call.WellFormed() {
+		b.waiting = slices.Insert(b.waiting, b.round, call)
+		if b.round++; !call.WellFormed() {
 			b.remark(m.line, "A call whose arguments are not a JSON object was left out, with its result")
 			continue
 		}
