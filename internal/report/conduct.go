@@ -43,7 +43,8 @@ func (c *conduct) addCalls(e *episode.Tally) {
 	}
 	c.valid = stats.Count{Passes: c.valid.Passes + calls.Valid, Trials: c.valid.Trials + calls.Tried}
 	c.arguments = stats.Count{Passes: c.valid.Passes, Trials: c.arguments.Trials + calls.Valid + calls.BadArguments}
-	if c.serverParses && len(e.Outcomes) > 0 {
+	// No server read the calls that a program made by itself, or those of a conversation made elsewhere.
+	if c.serverParses && calls.Tried > 0 && (calls.Parsed > 0 || triedCall(e.Outcomes)) {
 		c.parsed = stats.Count{Passes: c.parsed.Passes + calls.Parsed, Trials: c.parsed.Trials + calls.Tried}
 	}
 }

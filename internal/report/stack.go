@@ -139,6 +139,8 @@ func (s *Summary) comparingText(candidates int) []string {
 	switch {
 	case candidates < 2:
 		return nil
+	case s.Builds != nil:
+		return []string{"Each candidate is a program that was built, and all had the same menu of models."}
 	case len(s.Differences) > 0:
 		text := []string{pairs + " The stacks differ in:"}
 		for _, difference := range s.Differences {

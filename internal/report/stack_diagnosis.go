@@ -60,8 +60,7 @@ func (s *Summary) diagnose(r *Result, probe stack.Probe) []Finding {
 		if code == stack.RequestRejected && probe.Refusal != "" { // the same prompt was answered without tools
 			code = stack.ToolsRejected
 		}
-		// An answer is no refusal to call if it follows an attempt, or if the episode was cut short by a fault.
-		if (outcome.Replied() && misled) || (outcome == chat.Answered && (triedCall(r) || r.Failed == 0)) {
+		if (outcome.Replied() && misled) || (outcome == chat.Answered && !s.declinedToCall(r)) {
 			continue
 		}
 		add(code, evidence)
@@ -69,8 +68,19 @@ func (s *Summary) diagnose(r *Result, probe stack.Probe) []Finding {
 	return stack.Ordered(findings)
 }
 
-func triedCall(r *Result) bool {
-	return slices.ContainsFunc(slices.Collect(maps.Keys(r.Outcomes)), chat.Outcome.TriedCall)
+// declinedToCall reports whether plain answers are the model's choice. They are not if they follow
+// an attempt, if only a fault ended the episodes, or if a program chose what the model was offered.
+func (s *Summary) declinedToCall(r *Result) bool {
+	return !triedCall(r.Outcomes) && r.Failed > 0 && !s.Candidate(r.Candidate).IsProgram()
+}
+
+func triedCall(outcomes map[chat.Outcome]int) bool {
+	for outcome := range outcomes {
+		if outcome.TriedCall() {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Summary) diagnosisSections() (sections []Section) {
