@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"fairtrial/internal/agent"
 	"fairtrial/internal/chat"
@@ -94,7 +95,7 @@ func (s *scene) converse(ctx context.Context, cast Cast) error {
 		return err
 	}
 	defer func() { s.Log = onTrial.Close() }()
-	if program, ok := onTrial.(*agent.Program); ok {
+	if program, ok := onTrial.(interface{ OwnTime() time.Duration }); ok { // a built agent wraps its program
 		defer func() { s.OwnMS = 1000 * program.OwnTime().Seconds() }()
 	}
 	l := newLoop(s, onTrial, cast.SingleShot)

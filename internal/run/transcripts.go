@@ -71,7 +71,7 @@ func readTranscript(text []byte) (Given, error) {
 	}
 	given := Given{Candidate: line.Candidate, Suite: line.Suite, Conversation: line.Conversation}
 	if json.Unmarshal(line.Task, &given.Task) != nil { // an id that was written as a number
-		given.Task = string(line.Task)
+		given.Task = input.Whole(string(line.Task))
 	}
 	if given.Candidate == "" || given.Task == "" || (given.Messages == nil && given.Fault == "") {
 		return given, errors.New("a line needs candidate, task and messages")
