@@ -7,6 +7,7 @@ import (
 
 	"fairtrial/internal/build"
 	"fairtrial/internal/store"
+	"fairtrial/internal/terminal"
 )
 
 func unpackCommand(env *Env) *cobra.Command {
@@ -27,7 +28,7 @@ func unpackCommand(env *Env) *cobra.Command {
 			if err := build.Unpack(file, args[1], out); err != nil {
 				return err
 			}
-			env.say("Wrote it to %s. A builder wrote agent/: read it before you run it outside a sandbox.", shellWord(out))
+			env.say("Wrote it to %s. A builder wrote agent/: read it before you run it outside a sandbox.", terminal.ShellWord(out))
 			return nil
 		},
 	}

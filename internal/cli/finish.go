@@ -13,6 +13,7 @@ import (
 	"fairtrial/internal/report"
 	"fairtrial/internal/run"
 	"fairtrial/internal/store"
+	"fairtrial/internal/terminal"
 )
 
 // finishing is how a run that exists is taken up.
@@ -67,9 +68,9 @@ func execute(ctx context.Context, env *Env, file *store.File, plan *config.Plan,
 	_, refused := errors.AsType[*input.Problems](err)
 	switch {
 	case ctx.Err() != nil && plan.Temporal != "":
-		return exit(exitInterrupted, "Disconnected; what was handed to the cluster goes on. Collect it with: fairtrial resume %s", shellWord(file.Path))
+		return exit(exitInterrupted, "Disconnected; what was handed to the cluster goes on. Collect it with: fairtrial resume %s", terminal.ShellWord(file.Path))
 	case ctx.Err() != nil:
-		return exit(exitInterrupted, "Interrupted; nothing is lost. Go on with: fairtrial resume %s", shellWord(file.Path))
+		return exit(exitInterrupted, "Interrupted; nothing is lost. Go on with: fairtrial resume %s", terminal.ShellWord(file.Path))
 	case err == nil || refused:
 		return err
 	}
@@ -77,7 +78,7 @@ func execute(ctx context.Context, env *Env, file *store.File, plan *config.Plan,
 }
 
 func stoppedBy(err error, path string) error {
-	return exit(exitIncomplete, "The run stopped: %v\nWhat was stored is safe. Once that is put right, go on with: fairtrial resume %s", err, shellWord(path))
+	return exit(exitIncomplete, "The run stopped: %v\nWhat was stored is safe. Once that is put right, go on with: fairtrial resume %s", err, terminal.ShellWord(path))
 }
 
 func applyGates(summary *report.Summary, path string) error {
@@ -102,7 +103,7 @@ func resumeHint(summary *report.Summary, path string) string {
 	if pending+retriable == 0 {
 		return ""
 	}
-	hint := "\nTo go on: fairtrial resume " + shellWord(path)
+	hint := "\nTo go on: fairtrial resume " + terminal.ShellWord(path)
 	if retriable > 0 {
 		hint += " --retry-unscored"
 	}

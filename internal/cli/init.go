@@ -16,6 +16,7 @@ import (
 
 	"fairtrial/internal/config"
 	"fairtrial/internal/endpoint"
+	"fairtrial/internal/terminal"
 	"fairtrial/schemas"
 )
 
@@ -62,7 +63,7 @@ func (f *initFlags) run(env *Env, dir string) error {
 	}
 	next := "  fairtrial validate suite.yaml\n  fairtrial run suite.yaml\n"
 	if dir != "." {
-		next = "  cd " + shellWord(dir) + "\n" + next
+		next = "  cd " + terminal.ShellWord(dir) + "\n" + next
 	}
 	_, err = fmt.Fprintf(env.Stdout, "Wrote %s, %s and their schemas. Next:\n\n%s\nFor another model, add --model ENDPOINT/MODEL, or --base-url URL --model MODEL.\n",
 		config.DefaultFile, starterSuiteFile, next)

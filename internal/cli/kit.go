@@ -16,6 +16,7 @@ import (
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
 	"fairtrial/internal/suite/business"
+	"fairtrial/internal/terminal"
 )
 
 const businessHelp = "BUSINESS is bank, tau2:DOMAIN_FOLDER, or a business.yaml of your own."
@@ -99,8 +100,8 @@ func kitCommand(env *Env) *cobra.Command {
 				err = kit.Write(packed, out)
 			}
 			if err == nil {
-				env.say("Wrote the kit to %s; start with its README.md. Score it with:", shellWord(out))
-				env.say("  fairtrial build %s --from %s%s%s", shellWord(args[0]), shellWord(out), f.repeatedFlags(command), missingSeats(plan, opened))
+				env.say("Wrote the kit to %s; start with its README.md. Score it with:", terminal.ShellWord(out))
+				env.say("  fairtrial build %s --from %s%s%s", terminal.ShellWord(args[0]), terminal.ShellWord(out), f.repeatedFlags(command), missingSeats(plan, opened))
 			}
 			return err
 		},
@@ -116,11 +117,11 @@ func kitCommand(env *Env) *cobra.Command {
 func (f *kitFlags) repeatedFlags(command *cobra.Command) (flags string) {
 	for _, name := range []string{"seed", "config", "base-url", "key-env", "prices"} {
 		if flag := command.Flag(name); flag.Changed {
-			flags += fmt.Sprintf(" --%s %s", name, shellWord(flag.Value.String()))
+			flags += fmt.Sprintf(" --%s %s", name, terminal.ShellWord(flag.Value.String()))
 		}
 	}
 	for _, model := range f.building.Menu {
-		flags += " --menu " + shellWord(model)
+		flags += " --menu " + terminal.ShellWord(model)
 	}
 	return flags
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -114,12 +113,4 @@ func (e *Env) printer() *terminal.Printer {
 func (e *Env) isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && e.Getenv("TERM") != "dumb"
-}
-
-// shellWord quotes text for a command that the user is told to run.
-func shellWord(text string) string {
-	if !strings.ContainsAny(text, " \t\n'\"`$&|;<>()*?[]{}#~!") {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

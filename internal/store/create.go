@@ -12,6 +12,7 @@ import (
 	"fairtrial/internal/chat"
 	"fairtrial/internal/episode"
 	"fairtrial/internal/suite"
+	"fairtrial/internal/terminal"
 )
 
 // Draft is a run file being made. After a failure its methods do nothing, and
@@ -27,7 +28,7 @@ type Draft struct {
 // or not at all; if fill fails, nothing is left behind.
 func Create(path string, fill func(*Draft) error) (err error) {
 	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s already exists, and is never overwritten; choose another --out, or finish it with `fairtrial resume %[1]s`", path)
+		return fmt.Errorf("%s already exists, and is never overwritten; choose another --out, or finish it with `fairtrial resume %s`", path, terminal.ShellWord(path))
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err

@@ -151,7 +151,7 @@ func (m *masker) find(text, member string) (spans []span) {
 		if !strings.ContainsAny(text, r.kind.marks) && r.kind.marks != "" {
 			continue
 		}
-		for _, match := range r.pattern.FindAllStringSubmatchIndex(text, -1) {
+		for _, match := range r.pattern().FindAllStringSubmatchIndex(text, -1) {
 			c := candidate{text: text, start: match[len(match)-2], end: match[len(match)-1], member: member}
 			accepted := m.accepts(r, c)
 			for !accepted && r.kind.grouped && c.dropLastGroup() { // a date or an amount may follow the number

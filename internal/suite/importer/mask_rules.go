@@ -1,8 +1,9 @@
 package importer
 
 import (
-	"regexp"
 	"strings"
+
+	"fairtrial/internal/memo"
 )
 
 // secretKind is a kind of private value.
@@ -27,7 +28,7 @@ var (
 // rule finds values of one kind. Where its pattern has a group, that is the value.
 type rule struct {
 	kind    *secretKind
-	pattern *regexp.Regexp
+	pattern memo.Pattern
 	// accepts, if set, decides on a match that is not already known to be private.
 	accepts func(candidate) bool
 }
@@ -38,32 +39,32 @@ const (
 )
 
 var rules = []rule{
-	{key, regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`), nil},
-	{key, regexp.MustCompile(`\b(?:[spr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|gsk_|xai-|npm_|whsec_)[\w-]{16,}`), looksRandom},
-	{key, regexp.MustCompile(`\b(?:A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|KEY[0-9A-F]{20,}_\w+|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`), nil},
-	{key, regexp.MustCompile(`://[^\s:/@]+:([^\s/@]+)@`), nil},
-	{email, regexp.MustCompile(`[\p{Latin}\d_][\p{Latin}\d._%+'-]*@[\p{Latin}\d-]+(?:\.[\p{Latin}\d-]+)*\.[a-zA-Z]{2,}`), nil},
-	{key, regexp.MustCompile(`(?i)(?:\bbearer |(?:` + secretNames + `|token)["']?(?: is:? |\s*[:=]\s*)["'\x60]?)([^\s"'\x60,;&]{5,}[^\s"'\x60,;&.)])`), looksRandom},
-	{card, regexp.MustCompile(`\b(?:\d{4}(?:[ \x{a0}-]\d{4}){3}(?:[ -]\d{3}\b)?|\d{4}[ -]\d{6}[ -]\d{4,5}|\d{13,19})`), isCard},
-	{phone, regexp.MustCompile(`(?:\+1[ .-]?|\b1[ .-])?(?:\(\d{3}\)[ .-]?|\b\d{3}[ .-])\d{3}[ .-]\d{4}`), isPhone},
-	{phone, regexp.MustCompile(`(?:\+|\(|\b)\d{1,15}\)?(?:[ \x{a0}./-]?\(\d{1,4}\)\d{0,8}|[ \x{a0}.-]\d{1,10}){0,6}`), isOtherPhone},
+	{key, memo.Regexp(`-----BEGIN [A-Z ]*PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]*PRIVATE KEY-----|$)`), nil},
+	{key, memo.Regexp(`\b(?:[spr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|gsk_|xai-|npm_|whsec_)[\w-]{16,}`), looksRandom},
+	{key, memo.Regexp(`\b(?:A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|KEY[0-9A-F]{20,}_\w+|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`), nil},
+	{key, memo.Regexp(`://[^\s:/@]+:([^\s/@]+)@`), nil},
+	{email, memo.Regexp(`[\p{Latin}\d_][\p{Latin}\d._%+'-]*@[\p{Latin}\d-]+(?:\.[\p{Latin}\d-]+)*\.[a-zA-Z]{2,}`), nil},
+	{key, memo.Regexp(`(?i)(?:\bbearer |(?:` + secretNames + `|token)["']?(?: is:? |\s*[:=]\s*)["'\x60]?)([^\s"'\x60,;&]{5,}[^\s"'\x60,;&.)])`), looksRandom},
+	{card, memo.Regexp(`\b(?:\d{4}(?:[ \x{a0}-]\d{4}){3}(?:[ -]\d{3}\b)?|\d{4}[ -]\d{6}[ -]\d{4,5}|\d{13,19})`), isCard},
+	{phone, memo.Regexp(`(?:\+1[ .-]?|\b1[ .-])?(?:\(\d{3}\)[ .-]?|\b\d{3}[ .-])\d{3}[ .-]\d{4}`), isPhone},
+	{phone, memo.Regexp(`(?:\+|\(|\b)\d{1,15}\)?(?:[ \x{a0}./-]?\(\d{1,4}\)\d{0,8}|[ \x{a0}.-]\d{1,10}){0,6}`), isOtherPhone},
 }
 
 // knownKeyRules look at every word, for a key that a label has given away elsewhere.
 var knownKeyRules = []rule{
-	{key, regexp.MustCompile(`[^\s"'\x60,;&:=(]{5,}[^\s"'\x60,;&:=.)?]`), onlyIfKnown},
-	{key, regexp.MustCompile(`[\w-]{6,}`), onlyIfKnown},
+	{key, memo.Regexp(`[^\s"'\x60,;&:=(]{5,}[^\s"'\x60,;&:=.)?]`), onlyIfKnown},
+	{key, memo.Regexp(`[\w-]{6,}`), onlyIfKnown},
 }
 
 var (
-	secretMember = regexp.MustCompile(`(?i)` + secretNames + `$`)
-	phoneCue     = regexp.MustCompile(`(?i)(?:phone|\btel\b|mobile|\bcell|\bfax|whatsapp|\bsms|\b(?:call|text|reach|ring) (?:me|us|him|her|them))[^\d\n]{0,20}$`)
-	otherCue     = regexp.MustCompile(`(?i)(?:(?:\b|_)(?:order|invoice|tracking|ticket|booking|reference|ref|sku|isbn|serial|transaction|amount|total|price|balance)` +
+	secretMember = memo.Regexp(`(?i)` + secretNames + `$`)
+	phoneCue     = memo.Regexp(`(?i)(?:phone|\btel\b|mobile|\bcell|\bfax|whatsapp|\bsms|\b(?:call|text|reach|ring) (?:me|us|him|her|them))[^\d\n]{0,20}$`)
+	otherCue     = memo.Regexp(`(?i)(?:(?:\b|_)(?:order|invoice|tracking|ticket|booking|reference|ref|sku|isbn|serial|transaction|amount|total|price|balance)` +
 		`(?:[ _-]?(?:id|number|no))?s?(?: is)?["'.: #=]*|[#$€£¥] ?)$`)
-	joinedBefore = regexp.MustCompile(`(?:\w|\w-|\d[.,/:])$`)
-	joinedAfter  = regexp.MustCompile(`^(?:[0-9A-WYZa-wyz_]|[-.,/:]\d)`) // an x starts an extension
-	dateOrAmount = regexp.MustCompile(`(?:^|\s)(?:\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4})(?:\s|$)|^\+?[\d ]+\.\d+$|^\+?\d{1,3}(?:\.\d{3})+$`)
-	cardIssuer   = regexp.MustCompile(`^(?:[3-6]|2[2-7]\d{14}$)`)
+	joinedBefore = memo.Regexp(`(?:\w|\w-|\d[.,/:])$`)
+	joinedAfter  = memo.Regexp(`^(?:[0-9A-WYZa-wyz_]|[-.,/:]\d)`) // an x starts an extension
+	dateOrAmount = memo.Regexp(`(?:^|\s)(?:\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4})(?:\s|$)|^\+?[\d ]+\.\d+$|^\+?\d{1,3}(?:\.\d{3})+$`)
+	cardIssuer   = memo.Regexp(`^(?:[3-6]|2[2-7]\d{14}$)`)
 )
 
 // candidate is a match, in its surroundings.
