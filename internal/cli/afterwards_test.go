@@ -119,3 +119,18 @@ func TestCompareSaysWhatItLeftOut(t *testing.T) {
 	after, _ := d.trial(0, numberedSuite(4, 1), server, "--model", "kept", "--model", "renamed")
 	wantText(t, d.run(0, "compare", before, after).stdout, "Left out: 1 task that", "scored in both runs: renamed on numbered.")
 }
+
+func TestCompareSaysThatTheJudgesChanged(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	server := scripted.Start(t, func(r *scripted.Request) scripted.Reply {
+		if r.Model == "m" {
+			return sayYes(r)
+		}
+		return verdict(r.Model == "kind", 3)
+	})
+	before, _ := d.trial(0, numberedSuite(8, 1), server, "--judge", "kind")
+	after, _ := d.trial(0, numberedSuite(8, 1), server, "--judge", "harsh")
+	wantText(t, d.run(1, "compare", before, after).stdout, "may not be the candidate's: the judges were kind and are harsh.")
+	wantText(t, d.run(0, "compare", before, before, "--format", "json").stdout, `"helper_changes": []`)
+}

@@ -1,12 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"fairtrial/internal/config"
 	"fairtrial/internal/store"
 )
 
@@ -22,6 +24,8 @@ type Change struct {
 	Stacks []StackChange `json:"stack_changes"`
 	// NotCompared names the later run's results that share no scored task with one of the earlier.
 	NotCompared []string `json:"not_compared"`
+	// HelperChanges says where other models judged or played the user, which moves scores too.
+	HelperChanges []string `json:"helper_changes"`
 }
 
 // Flip is a task whose pass rate changed.
@@ -51,6 +55,7 @@ func pairResults(before, after *Summary) (pairs [][2]*Result) {
 // Compare tests whether the later run is worse than the earlier.
 func Compare(before, after *Summary) (*Change, error) {
 	change := &Change{Format: Format, Flips: []Flip{}, Stacks: stackChanges(before, after), NotCompared: []string{}}
+	change.HelperChanges = helperChanges(before.Plan, after.Plan)
 	unpaired := map[int]bool{}
 	families := make([][]Comparison, len(metrics))
 	for _, pair := range pairResults(before, after) {
@@ -75,6 +80,26 @@ func Compare(before, after *Summary) (*Change, error) {
 	change.Unpaired = len(unpaired)
 	change.Regressed = slices.ContainsFunc(change.Comparisons, func(c Comparison) bool { return c.Decided && c.Difference < 0 })
 	return change, nil
+}
+
+func helperChanges(before, after *config.Plan) []string {
+	changes := []string{}
+	if was, is := modelIDs(before.Judges), modelIDs(after.Judges); was != is {
+		changes = append(changes, fmt.Sprintf("the judges were %s and are %s", was, is))
+	}
+	if before.User != nil && after.User != nil && before.User.ID != after.User.ID {
+		changes = append(changes, fmt.Sprintf("the simulated user was %s and is %s", before.User.ID, after.User.ID))
+	}
+	return changes
+}
+
+func modelIDs(members []config.Member) string {
+	var ids []string
+	for _, member := range members {
+		ids = append(ids, member.ID)
+	}
+	slices.Sort(ids)
+	return cmp.Or(strings.Join(ids, ", "), "none")
 }
 
 func (s *Summary) tasksOf(suiteName string) []store.TaskSummary {
@@ -127,6 +152,9 @@ func (c *Change) Sections() []Section {
 	}
 	if len(c.NotCompared) > 0 {
 		scores.Text = append(scores.Text, "Not compared, for want of a task scored in both runs: "+strings.Join(c.NotCompared, ", ")+".")
+	}
+	if len(c.HelperChanges) > 0 {
+		scores.Text = append(scores.Text, "A difference may not be the candidate's: "+strings.Join(c.HelperChanges, "; ")+".")
 	}
 	return slices.Concat(stackChangeSection(c.Stacks), []Section{scores}, c.flipSection())
 }
