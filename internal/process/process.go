@@ -1,8 +1,12 @@
-// Package process starts the user's commands so that nothing they start
-// outlives them, or us, and keeps the end of what they print.
+// Package process starts the user's commands so that their process group
+// outlives neither them nor us, and keeps the end of what they print.
+//
+// A child that leaves the group is not hunted down. That is how a daemon
+// starts, and one such as a compiler's may be serving other episodes too.
 package process
 
 import (
+	"errors"
 	"net"
 	"os/exec"
 	"strings"
@@ -29,7 +33,9 @@ func Start(command *exec.Cmd) (*Process, error) {
 	}
 	p := &Process{command: command, done: make(chan struct{}), release: guard(command.Process)}
 	go func() {
-		p.err = command.Wait()
+		if err := command.Wait(); !errors.Is(err, exec.ErrWaitDelay) { // which comes only after exit status 0
+			p.err = err
+		}
 		killGroup(command.Process)
 		p.release()
 		close(p.done)
