@@ -123,6 +123,9 @@ func TestLimits(t *testing.T) {
 		"40 MB of memory": {Limits{MemoryMB: 40}, `python3 -c 'import time; held = b"x" * (60 << 20); time.sleep(30)'`},
 		"30 MB of memory": {Limits{MemoryMB: 30}, "head -c 40000000 /dev/zero >/tmp/held; sleep 30"},
 		"1 MB of files":   {Limits{DiskMB: 1}, "for name in a b; do head -c 900000 /dev/zero >/work/$name; done; sleep 30"},
+		// A deep tree must not end the watch.
+		"2 MB of files": {Limits{DiskMB: 2, Time: 20 * time.Second}, `mkdir -p /work/$(printf 'd/%.0s' $(seq 1200))
+			for name in a b c; do head -c 900000 /dev/zero >/work/$name; done; sleep 8`},
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
@@ -132,6 +135,13 @@ func TestLimits(t *testing.T) {
 				t.Errorf("got %q, %v", output, err)
 			}
 		})
+	}
+}
+
+func TestMemoryThatForksShareIsCountedOnce(t *testing.T) {
+	const script = `python3 -c 'import os, time; held = b"x" * (40 << 20); os.fork(); os.fork(); time.sleep(0.5)'`
+	if output, err := shell(t, open(t), Spec{Limits: Limits{MemoryMB: 100}}, script); err != nil {
+		t.Errorf("got %q, %v", output, err)
 	}
 }
 

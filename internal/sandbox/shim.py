@@ -66,26 +66,42 @@ def bridge(listener: socket.socket) -> None:
         threading.Thread(target=relay, args=(inner, slots), daemon=True).start()
 
 
-def memory_used(processes: list[str]) -> int:
-    """Counts what processes hold alone, and the files that live in memory."""
-    total = 0
-    for process in processes:
-        with contextlib.suppress(OSError, ValueError), open(f"/proc/{process}/statm") as statm:
-            _, resident, shared, *_ = map(int, statm.read().split())
-            total += (resident - shared) * resource.getpagesize()
+def held_at_most(process: str) -> int:
+    """Is quick, but counts in full the pages that a fork shares with its parent."""
+    with contextlib.suppress(OSError, ValueError), open(f"/proc/{process}/statm") as statm:
+        _, resident, shared, *_ = map(int, statm.read().split())
+        return (resident - shared) * resource.getpagesize()
+    return 0
+
+
+def held_share(process: str) -> int:
+    """Divides each page among the processes that hold it, where the kernel will say."""
+    with contextlib.suppress(OSError), open(f"/proc/{process}/smaps_rollup") as rollup:
+        for line in rollup:
+            if line.startswith("Pss_Anon:"):
+                return int(line.split()[1]) * 1024
+    return held_at_most(process)
+
+
+def over_memory(processes: list[str], limit: int) -> bool:
+    """Counts what processes hold, and the files that live in memory."""
     for folder in MEMORY_FOLDERS:
         usage = os.statvfs(folder)
-        total += (usage.f_blocks - usage.f_bfree) * usage.f_frsize
-    return total
+        limit -= (usage.f_blocks - usage.f_bfree) * usage.f_frsize
+    return sum(map(held_at_most, processes)) > limit and sum(map(held_share, processes)) > limit
 
 
 def disk_used(folders: list[str]) -> int:
-    total = 0
-    for folder in folders:
-        for parent, _, names in os.walk(folder):
-            for name in names:
+    """Keeps its own stack: os.walk fails on a deep tree, and would end the watch."""
+    total, unseen = 0, list(folders)
+    while unseen:
+        with contextlib.suppress(OSError), os.scandir(unseen.pop()) as entries:
+            for entry in entries:
                 with contextlib.suppress(OSError):
-                    total += os.lstat(os.path.join(parent, name)).st_size
+                    if entry.is_dir(follow_symlinks=False):
+                        unseen.append(entry.path)
+                    else:
+                        total += entry.stat(follow_symlinks=False).st_size
     return total
 
 
@@ -109,7 +125,7 @@ def watch(settings: Settings, ending: threading.Lock) -> None:
             limit = f"{settings['seconds']:g} seconds"
         elif len(processes) > settings["processes"]:
             limit = f"{settings['processes']} processes"
-        elif memory_used(processes) > settings["memory_mb"] * MEGABYTE:
+        elif over_memory(processes, settings["memory_mb"] * MEGABYTE):
             limit = f"{settings['memory_mb']} MB of memory"
         elif now - disk_checked > 1:
             disk_checked = now
@@ -132,6 +148,8 @@ def become(command: list[str], settings: Settings) -> NoReturn:
     lower(resource.RLIMIT_NPROC, settings["processes"] * THREADS_PER_PROCESS)
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)
+    os.write(PROOF_OF_START, b"started")
+    os.close(PROOF_OF_START)
     try:
         os.execvp(command[0], command)
     except OSError as error:
@@ -142,11 +160,10 @@ def become(command: list[str], settings: Settings) -> NoReturn:
 def run(settings: Settings, command: list[str]) -> NoReturn:
     ctypes.CDLL(None).prctl(PR_SET_DUMPABLE, 0)  # so that no child can trace us
     listener = socket.create_server(("127.0.0.1", settings["port"]))
-    os.write(PROOF_OF_START, b"started")
-    os.close(PROOF_OF_START)
     child = os.fork()
     if child == 0:
         become(command, settings)
+    os.close(PROOF_OF_START)
     ending = threading.Lock()
     threading.Thread(target=bridge, args=(listener,), daemon=True).start()
     threading.Thread(target=watch, args=(settings, ending), daemon=True).start()
