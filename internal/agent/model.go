@@ -20,6 +20,9 @@ type Model struct {
 	history []entry
 	// callNames tells which tool a result came from, where it goes back as text.
 	callNames map[string]string
+	// saidNothing marks a last reply with neither text nor calls. The history cannot
+	// show that: it also has blanks from the task, and where we left out the calls.
+	saidNothing bool
 }
 
 // entry is one message on the wire.
@@ -63,6 +66,7 @@ func (m *Model) Speak(ctx context.Context, heard []chat.Message) (chat.Turn, err
 		Rescued:    exchange.CallsInText && (m.style.Protocol == Native || m.style.Protocol == ""),
 		Compacted:  compacted,
 	}
+	m.saidNothing = len(exchange.Calls) == 0 && strings.TrimSpace(exchange.Echo().Content) == ""
 	m.history = append(m.history, entry{m.echo(&exchange), len(exchange.Calls) > 0})
 	if turn.Unreadable {
 		m.history = append(m.history, entry{Message: chat.Message{Role: chat.User, Content: prompts.Fill("unreadable", exchange.Error)}})
@@ -74,11 +78,7 @@ var blankMessage = regexp.MustCompile(`(?i)empty|blank|must have.*content`)
 
 // refusedOwnBlank reports a server that refuses the history because the model's last reply said nothing.
 func (m *Model) refusedOwnBlank(exchange *chat.Exchange) bool {
-	if exchange.Outcome != chat.Rejected || !blankMessage.MatchString(exchange.Error) {
-		return false
-	}
-	last := m.history[lastReply(m.history)]
-	return last.Role == chat.Assistant && strings.TrimSpace(last.Content) == "" && len(last.ToolCalls) == 0
+	return m.saidNothing && exchange.Outcome == chat.Rejected && blankMessage.MatchString(exchange.Error)
 }
 
 // Close implements Agent.
