@@ -212,6 +212,22 @@ func TestDoctorNamesEachFaultAndItsFix(t *testing.T) {
 	}
 }
 
+func TestDoctorDoesNotBlameAModelForToolsListedInADroppedSystemMessage(t *testing.T) {
+	t.Parallel()
+	server := startStack(t, nil, func(r *scripted.Request) scripted.Reply {
+		r.Messages = slices.DeleteFunc(r.Messages, func(m chat.Message) bool { return m.Role == chat.System })
+		r.Fields["messages"] = chat.JSON(r.Messages)
+		reply := healthy(r)
+		if reply.Text == textCall { // it has been told of no tools
+			reply.Text = "I cannot look that up."
+		}
+		return reply
+	})
+	found := newDesk(t).doctor(0, "--base-url", server.url, "--model", "m")
+	want(t, "findings", fmt.Sprint(codes(found)), "[system_dropped]")
+	want(t, "protocol", string(*found.Recommended), "native")
+}
+
 func TestDoctorSendsNoLongPromptToAPricedEndpointUnasked(t *testing.T) {
 	t.Parallel()
 	d, server := newDesk(t), startStack(t, nil, healthy)

@@ -96,6 +96,8 @@ type exam struct {
 	model     *endpoint.Model
 	server    stack.Fingerprint
 	counts    stack.Probe
+	// systemDropped says that the system message does not reach the model.
+	systemDropped bool
 
 	exchanges []chat.Exchange
 	// lost is the failure after which asking more would only mean waiting.

@@ -95,7 +95,8 @@ func (e *exam) checkProtocols(ctx context.Context) {
 	resultsDropped := e.checkNative(ctx, native)
 	for _, protocol := range []agent.Protocol{agent.Hinted, agent.Text, agent.Constrained} {
 		a := e.try(ctx, protocol)
-		if a.spoilt = resultsDropped && protocol.SendsTools(); e.lost == nil {
+		// All of these list the tools in the system message.
+		if a.spoilt = e.systemDropped || resultsDropped && protocol.SendsTools(); e.lost == nil {
 			attempts = append(attempts, a)
 		}
 	}

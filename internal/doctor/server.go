@@ -59,6 +59,7 @@ func (e *exam) checkSystem(ctx context.Context) {
 	case tokens == 0:
 		e.note(name, "could not tell: %s", reply.Failure())
 	case tokens == e.counts.First:
+		e.systemDropped = true
 		e.note(name, "dropped")
 		e.find(stack.SystemDropped, "a prompt is %d tokens with or without a system message", tokens)
 	default:
