@@ -123,10 +123,10 @@ func TestCompareShowsStackChangesBeforeScores(t *testing.T) {
 	wantText(t, beforeScores, "What changed in the stack", "m version 0.10.0 0.11.0", "m protocol native text")
 }
 
-// errands have long turns, a call, and a task that needs none.
+// errands have long turns, one with no spaces, a call, and a task that needs none.
 var errands = weatherTools + fmt.Sprintf(`tasks:
   - {id: call, turns: [Hello., The weather in Oslo please., %[1]s, %[1]s], checks: [{called: get_weather}]}
-  - {id: chat, turns: [%[1]s, %[1]s], checks: [{contains: "yes"}]}`, strings.Repeat("Tell me more about it. ", 100))
+  - {id: chat, turns: [%[1]s, %[1]s, %[2]s], checks: [{contains: "yes"}]}`, strings.Repeat("Tell me more about it. ", 100), strings.Repeat("a/b/", 100))
 
 func (d *desk) errands(code int, url string) ([]exported, outcome) {
 	got := d.run(code, "run", d.write("s.yaml", "%s", errands), "--base-url", url, "--model", "m", "--out", d.path("r.db"))
@@ -142,6 +142,7 @@ func TestCrudeUsageRaisesNoAlarm(t *testing.T) {
 		"without the tools":  func(r *scripted.Request) int { return len(r.Fields["messages"]) / 4 },
 		"number of messages": func(r *scripted.Request) int { return len(r.Messages) },
 		"last message alone": func(r *scripted.Request) int { return len(r.Last().Content) },
+		"from the spaces":    func(r *scripted.Request) int { return len(strings.Fields(r.Body)) * 4 / 3 },
 	} {
 		t.Run(name, func(t *testing.T) {
 			server := startStack(t, nil, func(r *scripted.Request) scripted.Reply {

@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,8 +15,8 @@ import (
 )
 
 // Guard watches one episode's exchanges for tools that never reached the model
-// and for history that the server cut, and ends the episode with a fault. It
-// goes by stored counts alone, so a replay ends where the first play did.
+// and for a prompt or reply that its window cut, and ends the episode with a
+// fault. It goes by stored counts alone, so a replay ends as the first play did.
 func Guard(asker endpoint.Asker, server Fingerprint, probe Probe, protocol agent.Protocol) endpoint.Asker {
 	if !probe.Trusted() {
 		return asker
@@ -64,7 +65,7 @@ func (g *guard) Ask(ctx context.Context, request endpoint.Request) (chat.Exchang
 	}
 	g.follow(request.Messages)
 	now := counted{g.size, exchange.Usage.Input, exchange.Provider, request.Messages[len(request.Messages)-1].Role}
-	if evidence := g.cut(now, request.Tools); evidence != "" {
+	if evidence := cmp.Or(g.cut(now, request.Tools), g.outgrown(&exchange)); evidence != "" {
 		return exchange, g.fault(PromptTruncated, evidence)
 	}
 	g.earlier = append(g.earlier, now)
@@ -85,7 +86,7 @@ func (g *guard) follow(messages []chat.Message) {
 		g.sent, g.size, g.earlier = nil, size{}, nil
 	}
 	for i := range messages[len(g.sent):] {
-		g.size.add(&messages[len(g.sent)+i])
+		g.size.add(&messages[len(g.sent)+i], g.probe.wordCounter())
 	}
 	g.sent = messages
 }
@@ -95,7 +96,7 @@ func sameCall(a, b chat.Call) bool { return a.Name == b.Name && a.Arguments == b
 // framing is more tokens than a template puts around a message, a call or a thought.
 const framing = 64
 
-func (s *size) add(message *chat.Message) {
+func (s *size) add(message *chat.Message, words func(string) int) {
 	visible, thought := message.Content, len(message.Reasoning)+len(message.ReasoningContent)+len(message.ExtraContent)
 	if message.Role == chat.Assistant {
 		if answer, inline := toolcall.SplitReasoning(visible); inline != "" {
@@ -115,7 +116,7 @@ func (s *size) add(message *chat.Message) {
 		s.reasoning += thought + framing
 	}
 	if s.bytes += len(visible) + thought + framing; len(message.ToolCalls) == 0 { // many templates omit the text beside a call
-		s.words += Words(visible)
+		s.words += words(visible)
 	}
 }
 
@@ -145,12 +146,35 @@ func (g *guard) cut(now counted, tools []chat.Tool) string {
 	return ""
 }
 
+// outgrown gives the evidence that the window filled while the model wrote. No
+// server calls that an error: llama.cpp ends the reply as if at the token
+// limit, and Ollama forgets the start of the prompt and goes on.
+func (g *guard) outgrown(exchange *chat.Exchange) string {
+	window, usage := g.server.Context, exchange.Usage
+	total := usage.Input + usage.Output
+	stopped := exchange.Outcome == chat.Truncated && total >= window-1
+	shifted := g.server.Server == Ollama && total > window
+	if window == 0 || !stopped && !shifted {
+		return ""
+	}
+	return fmt.Sprintf("a prompt of %d tokens and a reply of %d filled the server's window of %d", usage.Input, usage.Output, window)
+}
+
 // Words counts the words that hold a letter or digit. Tokenizers give each at least one token.
 func Words(text string) (words int) {
 	for word := range strings.FieldsSeq(text) {
 		if strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 			words++
 		}
+	}
+	return words
+}
+
+// pieces is Words with punctuation parting them too, so that a line of JSON is not one word.
+func pieces(text string) (words int) {
+	parts := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) }
+	for range strings.FieldsFuncSeq(text, parts) {
+		words++
 	}
 	return words
 }

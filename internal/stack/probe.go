@@ -5,6 +5,7 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"fairtrial/internal/chat"
@@ -55,12 +56,10 @@ func ProbeMessage() chat.Message {
 	return chat.Message{Role: chat.User, Content: prompts.Fill("first", nil)}
 }
 
-// Measure sends the probes, giving each so long. It stops at the first that fails.
+// Measure sends the probes, giving each so long. It stops at the first that keeps failing.
 func Measure(ctx context.Context, asker endpoint.Asker, withTools bool, patience time.Duration) (p Probe) {
 	ask := func(tools []chat.Tool, messages ...chat.Message) (exchange chat.Exchange, tokens int) {
-		ctx, cancel := context.WithTimeout(ctx, patience)
-		defer cancel()
-		exchange, err := asker.Ask(ctx, endpoint.Request{Messages: messages, Tools: tools, TokenLimit: ProbeTokens, Once: true})
+		exchange, err := send(ctx, asker, endpoint.Request{Messages: messages, Tools: tools, TokenLimit: ProbeTokens}, patience)
 		if p.Done = err == nil && (exchange.Outcome.Replied() || exchange.Outcome == chat.Empty); p.Done && exchange.Usage != nil {
 			tokens = exchange.Usage.Input
 		}
@@ -86,12 +85,32 @@ func Measure(ctx context.Context, asker endpoint.Asker, withTools bool, patience
 	return p
 }
 
-// callsWhenAsked clears a proxy that passes tools on, but leaves them out of its count.
-func callsWhenAsked(ctx context.Context, asker endpoint.Asker, patience time.Duration) bool {
+// probeTries is how often a probe is sent. One that fails leaves a whole run
+// unguarded, but the client's own retries could halt the model over a probe.
+const probeTries = 3
+
+func send(ctx context.Context, asker endpoint.Asker, request endpoint.Request, patience time.Duration) (chat.Exchange, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
+	request.Once = true
+	for try := 1; ; try++ {
+		exchange, err := asker.Ask(ctx, request)
+		mayClear := slices.Contains([]chat.Outcome{chat.RateLimited, chat.ServerError, chat.StreamBroken}, exchange.Outcome)
+		if err != nil || !mayClear || try == probeTries {
+			return exchange, err
+		}
+		select {
+		case <-ctx.Done():
+			return exchange, nil
+		case <-time.After(time.Duration(try) * 250 * time.Millisecond):
+		}
+	}
+}
+
+// callsWhenAsked clears a proxy that passes tools on, but leaves them out of its count.
+func callsWhenAsked(ctx context.Context, asker endpoint.Asker, patience time.Duration) bool {
 	messages := []chat.Message{{Role: chat.User, Content: prompts.Fill("call", nil)}}
-	reply, err := asker.Ask(ctx, endpoint.Request{Messages: messages, Tools: ProbeTools(), TokenLimit: callTokens, Once: true})
+	reply, err := send(ctx, asker, endpoint.Request{Messages: messages, Tools: ProbeTools(), TokenLimit: callTokens}, patience)
 	return err == nil && parsedByServer(&reply)
 }
 
@@ -104,6 +123,16 @@ func parsedByServer(exchange *chat.Exchange) bool {
 // out what it has cached, or that counts the last message alone.
 func (p Probe) Trusted() bool {
 	return p.First >= Words(prompts.Fill("first", nil)) && p.Longer-p.First >= Words(prompts.Fill("second", nil))
+}
+
+// wordCounter gives the finest count of words that the server's counts are seen to
+// keep up with. The second probe has a list with no spaces, which a proxy that
+// estimates from the spaces takes for one word.
+func (p Probe) wordCounter() func(text string) int {
+	if p.Longer-p.First >= pieces(prompts.Fill("second", nil)) {
+		return pieces
+	}
+	return Words
 }
 
 // ToolsDropped reports whether offering a tool left the prompt as it was.
