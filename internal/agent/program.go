@@ -95,7 +95,11 @@ func (p *Program) Speak(ctx context.Context, heard []chat.Message) (chat.Turn, e
 	if ctx.Err() != nil {
 		return chat.Turn{}, context.Cause(ctx)
 	}
-	if err = cmp.Or(p.session.Settle(), p.callErr, err); err != nil && !errors.Is(err, errReplied) {
+	settle := p.session.Settle
+	if err != nil {
+		settle = p.session.SettleBreakdown
+	}
+	if err = cmp.Or(settle(), p.callErr, err); err != nil && !errors.Is(err, errReplied) {
 		return chat.Turn{}, err
 	}
 	p.lock.Lock()
@@ -141,8 +145,8 @@ func (p *Program) exchangeLines(ctx context.Context, lines []chat.Message) (stri
 		return "", err
 	}
 	limit := cmp.Or(p.spec.Timeout, DefaultTurnTimeout)
-	started, waitedBefore := time.Now(), p.session.Waited()
-	worked := func() time.Duration { return time.Since(started) - (p.session.Waited() - waitedBefore) }
+	before := p.session.Worked()
+	worked := func() time.Duration { return p.session.Worked() - before }
 	defer func() { p.ownTime += max(worked(), 0) }()
 	for left := limit; left > 0; left = limit - worked() {
 		select {
@@ -172,7 +176,7 @@ func (p *Program) admit(request *endpoint.Inbound) error {
 	switch p.requests++; {
 	case len(p.reply) > 0:
 		return errReplied
-	case p.spec.MaxRequests > 0 && p.requests > p.spec.MaxRequests:
+	case p.spec.MaxRequests > 0 && p.requests-p.session.Retries() > p.spec.MaxRequests:
 		return &chat.EndError{End: chat.StepLimit, Reason: fmt.Sprintf("it had not finished after %d model requests", p.spec.MaxRequests)}
 	}
 	return nil

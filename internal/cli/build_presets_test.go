@@ -66,6 +66,24 @@ func TestPresets(t *testing.T) {
 	}
 }
 
+func TestABuilderThatAsksForAHostedToolIsRefusedAndReported(t *testing.T) {
+	d := newWorkshop(t)
+	const script = `
+import json, os, urllib.request as web
+def ask(**fields):
+    body = json.dumps({"model": "qwen-builder", "messages": [{"role": "user", "content": "Hello"}], **fields})
+    web.urlopen(web.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body.encode(), {"X-Api-Key": os.environ["OPENAI_API_KEY"]}))
+ask()
+ask(tools=[{"type": "web_search"}])`
+	server := scripted.Start(t, func(*scripted.Request) scripted.Reply { return scripted.Say("Hello.") })
+	config := d.buildConfig(server, fmt.Sprintf("[{model: lab/qwen-builder, command: [python3, -c, %q]}]", script))
+	d.try(t.Context(), "build", d.path("shop"), "-c", config, "--limit", "1", "--out", d.path("run.db"))
+	wantText(t, fmt.Sprint(d.onlyBuild(d.path("run.db")).Reaches), `leave out a tool of type "web_search"`)
+	for _, request := range server.Requests() {
+		want(t, "the provider was offered it", strings.Contains(request.Body, "web_search"), false)
+	}
+}
+
 // model answers any request that offers the shell tool with a call to it, in whichever API it came.
 func (c presetCase) model(sawMCP *atomic.Bool) http.HandlerFunc {
 	arguments := fmt.Sprintf(c.shellArguments, chat.JSON(presetWork))

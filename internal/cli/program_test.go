@@ -48,6 +48,14 @@ func obey(words []string) string {
 	case "ask":
 		body := fmt.Sprintf(`{"model":%q,"stream":true,"messages":[{"role":%q,"content":%q}]}`, words[1], words[2], words[3])
 		return programPost(os.Getenv("OPENAI_BASE_URL")+"/chat/completions", body)
+	case "impatiently":
+		http.DefaultClient.Timeout = 600 * time.Millisecond
+		return obey(words[1:])
+	case "count":
+		return programPost(os.Getenv("OPENAI_BASE_URL")+"/messages/count_tokens", `{"model":"small"}`)
+	case "sleep":
+		pause, _ := time.ParseDuration(words[1])
+		time.Sleep(pause)
 	case "call":
 		return programPost(os.Getenv("FAIRTRIAL_API_URL")+"/"+words[1], words[2])
 	case "forever":
@@ -124,11 +132,16 @@ func programDesk(t *testing.T, server *scripted.Server, tasks string, command ..
 }
 
 func TestEveryEndingOfAProgramIsPutDownToTheRightParty(t *testing.T) {
-	var flaked atomic.Bool
+	var flaked, paused atomic.Bool
+	var throttled atomic.Int32
 	server := scripted.Start(t, func(r *scripted.Request) scripted.Reply {
 		switch word := r.Last().Content; {
-		case word == "down", word == "flaky" && !flaked.Swap(true):
+		case word == "down", word == "flaky" && !flaked.Swap(true), word == "paused" && !paused.Swap(true):
 			return scripted.Fail(500, "out of memory")
+		case word == "throttled" && throttled.Add(1) <= 15:
+			return scripted.Fail(429, "slow down")
+		case word == "cut":
+			return scripted.Reply{Body: `data: {"choices":[{"delta":{"content":"fine"},"finish_reason":"stop"}]}` + "\n\ndata: {", Abort: true}
 		case word == "refused":
 			return scripted.Fail(400, "this server will not do that")
 		case word == "slow":
@@ -154,6 +167,15 @@ func TestEveryEndingOfAProgramIsPutDownToTheRightParty(t *testing.T) {
 		"down-crash":    {"ask small user down; crash", "", "unscored fault server", "out of memory"},
 		"down-hang":     {"ask small user down; hang", "time_limit: 1s", "unscored fault server", "out of memory"},
 		"down-moves-on": {"ask small user down; ask small user hi", "", "unscored fault server", "out of memory"},
+		"backs-off":     {"ask small user paused; sleep 2s; ask small user paused; sleep 1500ms", "time_limit: 3s", "passed finished", ""},
+		"is-throttled":  {strings.Repeat("ask small user throttled;", 16) + strings.Repeat("ask small user hi;", 10) + "fine", "max_steps: 1", "passed finished", ""},
+		"retries-on":    {"forever ask small user down", "max_steps: 1", "unscored fault server", "out of memory"},
+		"cancels":       {"impatiently ask small user slow; fine", "", "passed finished", ""},
+		"times-out":     {"impatiently ask small user slow; crash", "", "unscored fault server", "gave up waiting"},
+		"cut-crash":     {"ask small user cut; crash", "", "unscored fault server", "before its last event"},
+		"cut-moves-on":  {"ask small user cut; ask small user hi; crash", "", "failed crashed", "boom"},
+		"counts":        {"count; fine", "", "passed finished", ""},
+		"count-crash":   {"count; crash", "", "unscored fault server", "did not count tokens"},
 		"refused":       {"ask small user refused; sorry", "", "unscored fault server", "will not do that"},
 	}
 	tasks := "checks: [{contains: fine}]\ntasks:\n"

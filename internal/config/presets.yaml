@@ -1,5 +1,6 @@
 # Coding agents as builders. The sandbox is the boundary, so each one's own
-# sandbox and approvals are off; so is web search, which runs at the provider.
+# sandbox and approvals are off. So is web search: where the provider runs it,
+# the gateway would refuse every request that offered it.
 claude-code:
   command:
     - claude

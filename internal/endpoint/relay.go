@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
 
@@ -20,9 +21,14 @@ type Relayed struct {
 	Mistake string
 	// Cut says that the server broke off its reply, so the program's connection must break too.
 	Cut bool
+	// Mishap says what kept a sound reply from reaching the program as it should.
+	Mishap string
+	// Began is when the program was sent the first of its answer.
+	Began time.Time
 
-	model  *Model
-	result result
+	model    *Model
+	result   result
+	recalled bool
 }
 
 // ServerFailed reports whether the program went without a reply through no
@@ -31,8 +37,13 @@ func (r *Relayed) ServerFailed() bool {
 	return !r.Outcome.Replied() && !r.ReasonedOnly() && r.Mistake == ""
 }
 
-// GiveUp says that no attempt follows this failed one, which may halt its model.
-func (r *Relayed) GiveUp() { r.model.considerHalt(&r.result) }
+// GiveUp says that no attempt follows this failed one, which may halt its
+// model. A stored failure does not: the user may have mended its cause since.
+func (r *Relayed) GiveUp() {
+	if !r.recalled {
+		r.model.considerHalt(&r.result)
+	}
+}
 
 // ErrLeftQueue is Relay's error when the program hung up before its request had a slot.
 var ErrLeftQueue = errors.New("the program gave up while its request waited for a slot on the endpoint")
@@ -44,7 +55,7 @@ var ErrLeftQueue = errors.New("the program gave up while its request waited for 
 func (m *Model) Relay(ctx context.Context, journal Journal, request *Inbound, w http.ResponseWriter) (*Relayed, error) {
 	key := m.keyOf(request.identity())
 	for {
-		out := &outlet{w: w, redact: m.Endpoint.redactReply}
+		out := m.outletTo(w, request)
 		stored, recalled := journal.Recall(key)
 		outcome := result{Exchange: stored}
 		if !recalled {
@@ -57,17 +68,53 @@ func (m *Model) Relay(ctx context.Context, journal Journal, request *Inbound, w 
 			m.Adjust(outcome.Adjustment)
 			continue
 		}
+		relayed := &Relayed{Exchange: outcome.Exchange, Began: time.Now(), model: m, result: outcome, recalled: recalled}
+		if m.calledMalformed(&relayed.Exchange) {
+			relayed.Mistake = request.mistake()
+		}
 		if recalled {
 			request.replay(&stored, w)
 		} else {
-			out.release()
-		}
-		relayed := &Relayed{Exchange: outcome.Exchange, Cut: out.cut && !outcome.Outcome.Replied(), model: m, result: outcome}
-		if outcome.Outcome == chat.Rejected {
-			relayed.Mistake = request.mistake()
+			relayed.deliver(request, out)
 		}
 		return relayed, nil
 	}
+}
+
+func (m *Model) outletTo(w http.ResponseWriter, request *Inbound) *outlet {
+	return &outlet{w: w, program: request.source.Context(), redact: m.Endpoint.redactReply}
+}
+
+// calledMalformed reports a rejection that may be of the request's form, and
+// not of its model, its address or its size.
+func (m *Model) calledMalformed(exchange *chat.Exchange) bool {
+	badRequest := exchange.HTTPStatus == http.StatusBadRequest || exchange.HTTPStatus == http.StatusUnprocessableEntity
+	return exchange.Outcome == chat.Rejected && badRequest && m.Advice(exchange) == ""
+}
+
+// deliver sends the program the rest of a live reply.
+func (r *Relayed) deliver(request *Inbound, out *outlet) {
+	// A client that expects events finds none in one body, and takes the reply for blank.
+	unstreamed := request.streams() && !out.streaming && isWhole(&r.Exchange)
+	if unstreamed && request.rebuildable() {
+		out.header.Set("Content-Type", "text/event-stream")
+		out.held, unstreamed = []byte(request.rebuild(&r.Exchange)), false
+	}
+	out.release()
+	r.Began, r.Cut = out.began, out.cut && !r.Outcome.Replied()
+	switch {
+	case out.missed:
+		r.Mishap = "the program gave up waiting for the server's reply"
+	case unstreamed:
+		r.Mishap = "asked for a stream, the server sent one body"
+	case out.streaming && !out.holding && (out.cut || request.api != ChatCompletions):
+		r.Mishap = "the server's stream ended before its last event"
+	}
+}
+
+// isWhole reports a reply that came to its end, even with nothing in it.
+func isWhole(exchange *chat.Exchange) bool {
+	return exchange.Outcome.Replied() || exchange.Outcome == chat.Empty
 }
 
 func (m *Model) relayLive(ctx context.Context, journal Journal, request *Inbound, key string, out *outlet) (result, error) {
@@ -121,10 +168,10 @@ func (m *Model) pass(ctx context.Context, request *Inbound, body []byte, out *ou
 		outcome.fail(chat.Timeout, true, "no whole reply within %s; raise the endpoint's timeout, or lower its concurrency", timeout)
 	}
 	relabelCutCall(&outcome.Exchange, request.fields.tokenLimit())
-	if out.keep && outcome.Outcome.Replied() {
-		outcome.Raw = out.body()
-	}
 	m.sign(&outcome.Exchange)
+	if out.keep && isWhole(&outcome.Exchange) {
+		outcome.Raw = strings.ToValidUTF8(out.body(), "�")
+	}
 	out.explain(&outcome.Exchange)
 	return outcome
 }
@@ -139,20 +186,28 @@ func (r *Inbound) read(exchange *chat.Exchange) {
 	}
 }
 
-// CountTokens passes on a request to count tokens, which is free and is no exchange.
-func (m *Model) CountTokens(ctx context.Context, request *Inbound, w http.ResponseWriter) {
+// CountTokens passes on a request to count tokens, which is free and is no
+// exchange. It says what went wrong, if anything did.
+func (m *Model) CountTokens(ctx context.Context, request *Inbound, w http.ResponseWriter) (mishap string) {
+	const failed = "the server did not count tokens: "
 	ctx, cancel := context.WithTimeout(ctx, m.Endpoint.Timeout.Or(defaultTimeout))
 	defer cancel()
 	response, err := m.Endpoint.post(ctx, string(Messages)+"/count_tokens", request.source, request.body)
 	if err != nil {
 		WriteError(w, http.StatusBadGateway, string(chat.Unreachable), m.Endpoint.Redact(err.Error()))
-		return
+		return failed + m.Endpoint.Redact(err.Error())
 	}
 	defer response.Body.Close()
-	out := &outlet{w: w, redact: m.Endpoint.redactReply}
+	out := m.outletTo(w, request)
 	out.attach(response, nil)
-	_, _ = io.CopyN(io.Discard, response.Body, rawBytes) // a cut count is the program's to notice
-	out.release()
+	_, _ = io.CopyN(io.Discard, response.Body, rawBytes) // the outlet notes a cut
+	switch out.release(); {
+	case out.failed():
+		return failed + response.Status
+	case out.cut:
+		return failed + "its reply was cut"
+	}
+	return ""
 }
 
 // passedHeaders are those of a program's request that a server may need.
@@ -187,8 +242,11 @@ func (e *Endpoint) authorize(header http.Header, path string) {
 	}
 }
 
+// holdsError passes over the "error": null that sound replies of some servers have.
+var holdsError = regexp.MustCompile(`"error"\s*(:\s*[^n\s]|[,}])`)
+
 func (e *Endpoint) redactReply(text string, failed bool) string {
-	if failed || strings.Contains(text, `"error"`) {
+	if failed || holdsError.MatchString(text) {
 		return e.Redact(text)
 	}
 	return e.RedactSaid(text)

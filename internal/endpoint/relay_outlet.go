@@ -3,6 +3,7 @@ package endpoint
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -17,8 +18,10 @@ import (
 // body to the program on the way. Events go out as they come. The last event,
 // or a body that is no stream, is held until the exchange has been recorded.
 type outlet struct {
-	w      http.ResponseWriter
-	redact func(text string, failed bool) string
+	w http.ResponseWriter
+	// program ends when the program hangs up.
+	program context.Context
+	redact  func(text string, failed bool) string
 	// hideUsage drops the usage chunk that only we asked for.
 	hideUsage bool
 	// keep saves the body for replay.
@@ -36,8 +39,14 @@ type outlet struct {
 	header http.Header
 	held   []byte
 
+	// holding says that the last event has come, and dropping that the usage chunk is passing.
 	streaming, holding, dropping bool
-	started, gone, cut           bool
+	// began is when the program was first written to.
+	began time.Time
+	// cut says that the server broke off, and gone that the program takes no more.
+	cut, gone bool
+	// missed says that the program hung up before the model had finished.
+	missed bool
 }
 
 // stalledAfter is how long a program may leave its reply unread before it counts as gone.
@@ -111,12 +120,15 @@ func (o *outlet) readRest(start []byte) ([]byte, error) {
 	return append(start, rest...), err
 }
 
+var finishReason = regexp.MustCompile(`"finish_reason":\s*"\w`)
+
 func (o *outlet) passLine(line []byte) {
 	data, isData := bytes.CutPrefix(line, []byte("data:"))
 	if o.unread = line; isData && o.translate != nil {
 		o.unread = o.translate.event(bytes.TrimSpace(data))
 	}
 	o.holding = o.holding || isData && bytes.HasSuffix(bytes.TrimSpace(o.unread), []byte("[DONE]"))
+	o.missed = o.missed || o.program.Err() != nil && finishReason.Match(o.unread)
 	endsDropped := o.dropping && len(bytes.TrimSpace(line)) == 0
 	if o.dropping = isData && o.hideUsage && onlyUsage(data); o.dropping || endsDropped {
 		return
@@ -134,7 +146,7 @@ func onlyUsage(data []byte) bool {
 
 // explain answers in the server's place, where it gave no response to pass on.
 func (o *outlet) explain(exchange *chat.Exchange) {
-	if o.started || exchange.Outcome.Replied() || o.status != 0 && (!o.cut || o.failed()) {
+	if !o.began.IsZero() || exchange.Outcome.Replied() || o.status != 0 && (!o.cut || o.failed()) {
 		return
 	}
 	o.status, o.header = statusFor(exchange), http.Header{"Content-Type": {"application/json"}}
@@ -150,8 +162,8 @@ func statusFor(exchange *chat.Exchange) int {
 
 // release sends what is held.
 func (o *outlet) release() {
-	if !o.started {
-		o.started = true
+	if o.began.IsZero() {
+		o.began, o.missed = time.Now(), o.program.Err() != nil
 		for name := range o.header {
 			if returnedHeader.MatchString(name) {
 				o.w.Header().Set(name, o.redact(o.header.Get(name), true))
@@ -174,4 +186,4 @@ func (o *outlet) release() {
 }
 
 // body is all that the program has been sent or will be.
-func (o *outlet) body() string { return o.kept.String() + string(o.held) }
+func (o *outlet) body() string { return o.kept.String() + o.redact(string(o.held), false) }

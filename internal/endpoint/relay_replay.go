@@ -15,10 +15,10 @@ import (
 // the program takes the path that it took before.
 func (r *Inbound) replay(exchange *chat.Exchange, w http.ResponseWriter) {
 	status, body := cmp.Or(exchange.HTTPStatus, http.StatusOK), exchange.Raw
-	switch finished := exchange.Outcome.Replied() || exchange.Outcome == chat.Empty; {
-	case finished && r.rebuildable():
+	switch whole := isWhole(exchange); {
+	case whole && r.rebuildable():
 		body = r.rebuild(exchange)
-	case !exchange.Outcome.Replied() && status/100 == 2:
+	case !whole && status/100 == 2:
 		status, body = statusFor(exchange), string(errorBody(string(exchange.Outcome), exchange.Error))
 	}
 	w.Header().Set("Content-Type", "application/json")

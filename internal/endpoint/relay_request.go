@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"net/http"
 	"slices"
@@ -56,17 +57,33 @@ func ParseInbound(api API, source *http.Request, body []byte) (*Inbound, error) 
 
 // namesModelTwice finds a request in which a server might read another model than we do.
 func namesModelTwice(object []byte) bool {
-	decoder := json.NewDecoder(bytes.NewReader(object))
-	_, err := decoder.Token()
 	count := 0
-	for err == nil && decoder.More() {
-		token, _ := decoder.Token() // the object has been parsed once already
-		if name, _ := token.(string); strings.EqualFold(name, "model") {
+	for name := range members(object) {
+		if name == "model" {
 			count++
 		}
-		err = decoder.Decode(new(json.RawMessage))
 	}
 	return count > 1
+}
+
+// members gives all that any server might read in an object: each member under
+// its name in lower case, even one that is repeated. What is no object has none.
+func members(object []byte) iter.Seq2[string, json.RawMessage] {
+	return func(yield func(string, json.RawMessage) bool) {
+		decoder := json.NewDecoder(bytes.NewReader(object))
+		if first, _ := decoder.Token(); first != json.Delim('{') {
+			return
+		}
+		for decoder.More() {
+			token, _ := decoder.Token() // the object has been parsed once already
+			name, _ := token.(string)
+			var value json.RawMessage
+			// By way of upper case, since Go's servers read ſ as s.
+			if decoder.Decode(&value) != nil || !yield(strings.ToLower(strings.ToUpper(name)), value) {
+				return
+			}
+		}
+	}
 }
 
 // Subject identifies the conversation that is put to the model, whatever the
@@ -136,6 +153,23 @@ func (r *Inbound) Tools() (tools []chat.Tool) {
 		tools = append(tools, tool)
 	}
 	return tools
+}
+
+// Instructions is the request's system prompt, in any of the APIs' forms.
+func (r *Inbound) Instructions() string {
+	for _, name := range []string{"system", "instructions"} {
+		var text chat.Content
+		if json.Unmarshal(r.fields[name], &text) == nil && text != "" {
+			return string(text)
+		}
+	}
+	for _, name := range []string{"messages", "input"} {
+		var first [1]chat.Message
+		if json.Unmarshal(r.fields[name], &first) == nil && (first[0].Role == chat.System || first[0].Role == "developer") {
+			return first[0].Content
+		}
+	}
+	return ""
 }
 
 // strictRequest gives the common fields the types that every server demands.

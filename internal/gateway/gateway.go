@@ -26,24 +26,34 @@ const (
 
 // Gateway serves sessions on one listener.
 type Gateway struct {
-	base     string
+	base string
+	// sealed keeps programs that have no network from borrowing the provider's.
+	sealed   bool
 	server   *http.Server
 	sessions sync.Map
 }
 
-// Listen serves on a free loopback port.
+// Listen serves the user's own programs on a free loopback port.
 func Listen() (*Gateway, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
-	return Serve(listener, "http://"+listener.Addr().String()), nil
+	g := &Gateway{base: "http://" + listener.Addr().String()}
+	g.start(listener)
+	return g, nil
 }
 
-// Serve serves on the listener until Close. Programs are told that the gateway
-// is at base, such as http://127.0.0.1:8000, which a bridge may stand behind.
+// Serve serves a sandbox on the listener, and so refuses a provider's hosted
+// tools. Programs are told that the gateway is at base, such as
+// http://127.0.0.1:8000, which a bridge may stand behind.
 func Serve(listener net.Listener, base string) *Gateway {
-	g := &Gateway{base: strings.TrimRight(base, "/")}
+	g := &Gateway{base: strings.TrimRight(base, "/"), sealed: true}
+	g.start(listener)
+	return g
+}
+
+func (g *Gateway) start(listener net.Listener) {
 	mux := http.NewServeMux()
 	for _, api := range []endpoint.API{endpoint.ChatCompletions, endpoint.Responses, endpoint.Messages} {
 		mux.Handle("POST /v1/"+string(api), g.within(func(s *Session, w http.ResponseWriter, r *http.Request) { s.relay(api, w, r) }))
@@ -58,7 +68,6 @@ func Serve(listener net.Listener, base string) *Gateway {
 	mux.Handle("/", g.within((*Session).refusePath))
 	g.server = newServer(mux)
 	go func() { _ = g.server.Serve(listener) }() // it ends at Close
-	return g
 }
 
 func newServer(handler http.Handler) *http.Server {
@@ -82,7 +91,9 @@ func (g *Gateway) within(serve func(*Session, http.ResponseWriter, *http.Request
 			endpoint.WriteError(w, http.StatusUnauthorized, "invalid_api_key", "this credential opens no running episode; use the one in the program's environment")
 			return
 		}
-		serve(found.(*Session), w, r)
+		session := found.(*Session)
+		defer session.ownPanic()
+		serve(session, w, r)
 	}
 }
 

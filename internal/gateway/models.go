@@ -12,15 +12,6 @@ import (
 	"fairtrial/internal/endpoint"
 )
 
-// attempt is one model request. Its other fields may be read once done is closed.
-type attempt struct {
-	subject string
-	done    chan struct{}
-	// relayed is nil if the request was never answered.
-	relayed   *endpoint.Relayed
-	leftQueue bool
-}
-
 func (s *Session) relay(api endpoint.API, w http.ResponseWriter, r *http.Request) {
 	request, model := s.accept(api, w, r)
 	if model == nil {
@@ -39,7 +30,7 @@ func (s *Session) relay(api endpoint.API, w http.ResponseWriter, r *http.Request
 		}
 	}
 	try := s.addAttempt(request)
-	defer close(try.done)
+	defer s.endAttempt(try)
 	var err error
 	try.relayed, err = model.Relay(s.life, s.access.Journal, request, w)
 	switch {
@@ -52,6 +43,8 @@ func (s *Session) relay(api endpoint.API, w http.ResponseWriter, r *http.Request
 		s.note(r, "", "the server rejected a malformed request: "+try.relayed.Mistake)
 	case try.relayed.Cut:
 		panic(http.ErrAbortHandler) // the only way to break a connection as the server broke ours
+	default:
+		try.mishap = try.relayed.Mishap
 	}
 }
 
@@ -60,56 +53,6 @@ func (s *Session) interrupt(err error) {
 	defer s.lock.Unlock()
 	s.interruption = cmp.Or(s.interruption, err)
 	s.end(err)
-}
-
-func (s *Session) addAttempt(request *endpoint.Inbound) *attempt {
-	try := &attempt{subject: request.Subject(), done: make(chan struct{})}
-	s.lock.Lock()
-	defer s.lock.Unlock()
-	request.Attempt = 1
-	for _, earlier := range slices.Backward(s.attempts) {
-		if earlier.subject != try.subject {
-			continue
-		}
-		if relayed := earlier.result(); relayed != nil && !relayed.Outcome.Replied() {
-			request.Attempt = relayed.Attempt + 1
-		}
-		break
-	}
-	s.attempts = append(s.attempts, try)
-	return try
-}
-
-func (a *attempt) result() *endpoint.Relayed {
-	select {
-	case <-a.done:
-		return a.relayed
-	default:
-		return nil
-	}
-}
-
-// standingFailure finds the last server failure that no later reply made good.
-// A refusal of the request as such can be got past only by changing it, so
-// there any later reply counts.
-func standingFailure(attempts []*attempt) error {
-	answered := map[string]bool{}
-	for _, try := range slices.Backward(attempts) {
-		relayed := try.relayed
-		switch {
-		case answered[try.subject]:
-		case try.leftQueue:
-			return &chat.FaultError{Fault: chat.ServerFault, Reason: endpoint.ErrLeftQueue.Error()}
-		case relayed == nil || relayed.Mistake != "":
-		case !relayed.ServerFailed():
-			answered[try.subject] = true
-		case len(answered) > 0 && slices.Contains([]chat.Outcome{chat.Rejected, chat.ContextOverflow, chat.Filtered}, relayed.Outcome):
-		default:
-			relayed.GiveUp()
-			return &chat.FaultError{Fault: chat.ServerFault, Reason: relayed.Failure(), Overflow: relayed.Outcome == chat.ContextOverflow}
-		}
-	}
-	return nil
 }
 
 // accept reads a request and finds its model on the menu, or else refuses it and returns nil.
@@ -132,7 +75,21 @@ func (s *Session) accept(api endpoint.API, w http.ResponseWriter, r *http.Reques
 			return nil, nil
 		}
 	}
+	if s.gateway.sealed && s.refuseHosted(w, r, request) {
+		return nil, nil
+	}
 	return request, s.access.Models[slices.Index(menu, request.Model)]
+}
+
+func (s *Session) refuseHosted(w http.ResponseWriter, r *http.Request, request *endpoint.Inbound) (refused bool) {
+	hosted := request.Hosted()
+	if hosted == "" {
+		return false
+	}
+	reason := fmt.Sprintf("the provider may not run or fetch anything for a sandbox; leave out %s", hosted)
+	s.note(r, "", reason)
+	endpoint.WriteError(w, http.StatusForbidden, "hosted_tool_not_allowed", reason)
+	return true
 }
 
 func (s *Session) menu() (ids []string) {
@@ -152,7 +109,9 @@ func (s *Session) countTokens(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer s.finish()
-	model.CountTokens(s.life, request, w)
+	try := s.addCount()
+	defer s.endAttempt(try)
+	try.mishap = model.CountTokens(s.life, request, w)
 }
 
 func (s *Session) listModels(w http.ResponseWriter, _ *http.Request) {

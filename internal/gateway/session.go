@@ -1,9 +1,11 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -53,9 +55,11 @@ type Session struct {
 	refusals []Refusal
 	// interruption is why a request could not be relayed: a halt, a spent budget, a full disk.
 	interruption error
-	waiting      int
-	waitingSince time.Time
-	waited       time.Duration
+	// waiting counts the requests and calls that are open, and since is when the last of them ended.
+	waiting int
+	since   time.Time
+	worked  time.Duration
+	retries int
 }
 
 // Refusal is a request that was turned down for a mistake of the program's own.
@@ -75,7 +79,7 @@ func (g *Gateway) Open(ctx context.Context, access Access) *Session {
 	tools := g.base + "/tools/" + token
 	s := &Session{
 		Token: token, Root: g.base, BaseURL: g.base + "/v1", MCPURL: tools + "/mcp", APIURL: tools + "/api",
-		access: access, gateway: g,
+		access: access, gateway: g, since: time.Now(),
 	}
 	s.life, s.kill = context.WithCancel(ctx)
 	s.ended, s.end = context.WithCancelCause(s.life)
@@ -109,7 +113,15 @@ func (s *Session) Ended() <-chan struct{} { return s.ended.Done() }
 // interrupted the run; a tool's fault; a *chat.FaultError for a server failure
 // since the last Settle that the program did not get past; any other error of
 // Call or Admit; nil.
-func (s *Session) Settle() error {
+func (s *Session) Settle() error { return s.settle(standingFailure) }
+
+// SettleBreakdown is Settle for a program that has crashed or hung. What most
+// programs take in their stride then counts as the server's failure too.
+func (s *Session) SettleBreakdown() error {
+	return s.settle(func(attempts []*attempt) error { return cmp.Or(standingFailure(attempts), lastMishap(attempts)) })
+}
+
+func (s *Session) settle(findFailure func([]*attempt) error) error {
 	s.lock.Lock()
 	attempts := s.attempts
 	s.attempts = nil
@@ -126,20 +138,29 @@ func (s *Session) Settle() error {
 	if _, isFault := errors.AsType[*chat.FaultError](ending); isFault || s.life.Err() != nil {
 		return ending
 	}
-	if failure := standingFailure(attempts); failure != nil {
+	if failure := findFailure(attempts); failure != nil {
 		return failure
 	}
 	return ending
 }
 
-// Waited is how long the program has had at least one model request or tool call open.
-func (s *Session) Waited() time.Duration {
+// Worked is a clock that stands still while the program has a model request or
+// tool call open. When a retry gets past a server's failure, it is set
+// back by the pauses between the tries.
+func (s *Session) Worked() time.Duration {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	if s.waiting > 0 {
-		return s.waited + time.Since(s.waitingSince)
+		return s.worked
 	}
-	return s.waited
+	return s.worked + time.Since(s.since)
+}
+
+// Retries counts the requests that it took to get past a server's failures.
+func (s *Session) Retries() int {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.retries
 }
 
 // Refusals lists the first thousand requests that were turned down.
@@ -158,7 +179,7 @@ func (s *Session) begin() bool {
 		return false
 	}
 	if s.waiting++; s.waiting == 1 {
-		s.waitingSince = time.Now()
+		s.worked += time.Since(s.since)
 	}
 	s.working.Add(1)
 	return true
@@ -168,9 +189,22 @@ func (s *Session) finish() {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	if s.waiting--; s.waiting == 0 {
-		s.waited += time.Since(s.waitingSince)
+		s.since = time.Now()
 	}
 	s.working.Done()
+}
+
+// ownPanic is deferred by each request. net/http would only break the
+// connection, and the program would be blamed for what followed.
+func (s *Session) ownPanic() {
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	if err, _ := cause.(error); !errors.Is(err, http.ErrAbortHandler) {
+		s.end(&chat.FaultError{Fault: chat.HarnessFault, Reason: fmt.Sprint("a bug in fairtrial broke one of the program's requests: ", cause)})
+	}
+	panic(http.ErrAbortHandler)
 }
 
 func (s *Session) note(r *http.Request, model, reason string) {

@@ -1,0 +1,131 @@
+package gateway
+
+import (
+	"slices"
+	"time"
+
+	"fairtrial/internal/chat"
+	"fairtrial/internal/endpoint"
+)
+
+// attempt is one request for a model.
+type attempt struct {
+	// subject is empty for a count of tokens.
+	subject string
+	arrived time.Time
+	// failures is how often in a row the server had failed this request, and
+	// firstTry what Worked read before the first of those.
+	failures int
+	firstTry time.Duration
+
+	// The rest may be read once done is closed.
+	done chan struct{}
+	// relayed is nil if no exchange was made.
+	relayed   *endpoint.Relayed
+	leftQueue bool
+	// mishap is trouble that is the server's only if the program breaks down over it.
+	mishap string
+}
+
+// addAttempt is called between begin and finish, while the clock stands still.
+func (s *Session) addAttempt(request *endpoint.Inbound) *attempt {
+	try := &attempt{subject: request.Subject(), arrived: time.Now(), done: make(chan struct{})}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	request.Attempt, try.firstTry = 1, s.worked
+	if earlier := s.lastAttemptAt(try.subject); earlier != nil && !earlier.relayed.Outcome.Replied() {
+		request.Attempt = earlier.relayed.Attempt + 1
+		if earlier.relayed.ServerFailed() {
+			try.failures, try.firstTry = earlier.failures+1, earlier.firstTry
+		}
+	}
+	s.attempts = append(s.attempts, try)
+	return try
+}
+
+// lastAttemptAt is nil unless the last attempt at the subject has ended in an exchange.
+func (s *Session) lastAttemptAt(subject string) *attempt {
+	for _, earlier := range slices.Backward(s.attempts) {
+		if earlier.subject != subject {
+			continue
+		}
+		if earlier.ended() && earlier.relayed != nil {
+			return earlier
+		}
+		break
+	}
+	return nil
+}
+
+func (a *attempt) ended() bool {
+	select {
+	case <-a.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *Session) addCount() *attempt {
+	try := &attempt{done: make(chan struct{})}
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.attempts = append(s.attempts, try)
+	return try
+}
+
+// endAttempt gives back the time and requests that a failing server has cost.
+// It does so only once a retry works, so that the limits still end one that never does.
+func (s *Session) endAttempt(try *attempt) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	if try.failures > 0 && try.answered() {
+		s.worked, s.retries = min(s.worked, try.firstTry), s.retries+try.failures
+	}
+	close(try.done)
+}
+
+func (a *attempt) answered() bool {
+	return a.relayed != nil && !a.relayed.ServerFailed() && a.relayed.Mistake == ""
+}
+
+// needsChange has the refusals that a program can get past only with another request.
+var needsChange = []chat.Outcome{chat.Rejected, chat.ContextOverflow, chat.Filtered}
+
+// standingFailure finds the last server failure that no later reply made good.
+func standingFailure(attempts []*attempt) error {
+	answered := map[string]bool{}
+	// lastAsked is when the last request that was answered came.
+	var lastAsked time.Time
+	for _, try := range slices.Backward(attempts) {
+		relayed := try.relayed
+		switch {
+		case answered[try.subject]:
+		case try.leftQueue:
+			return &chat.FaultError{Fault: chat.ServerFault, Reason: endpoint.ErrLeftQueue.Error()}
+		case try.answered():
+			if answered[try.subject] = true; lastAsked.IsZero() {
+				lastAsked = try.arrived
+			}
+		case relayed == nil || relayed.Mistake != "":
+		case slices.Contains(needsChange, relayed.Outcome) && !lastAsked.Before(relayed.Began): // one made alongside is no reaction to it
+		default:
+			relayed.GiveUp()
+			return &chat.FaultError{Fault: chat.ServerFault, Reason: relayed.Failure(), Overflow: relayed.Outcome == chat.ContextOverflow}
+		}
+	}
+	return nil
+}
+
+// lastMishap finds a mishap that the program did not follow with a request that went well.
+func lastMishap(attempts []*attempt) error {
+	for _, try := range slices.Backward(attempts) {
+		if try.mishap != "" {
+			return &chat.FaultError{Fault: chat.ServerFault, Reason: try.mishap}
+		}
+		if try.answered() {
+			break
+		}
+	}
+	return nil
+}
