@@ -246,6 +246,19 @@ func TestASpentBudgetLeavesAProgramsEpisodeForResume(t *testing.T) {
 	want(t, "at most four requests", len(server.Requests()) <= 4, true)
 }
 
+func TestAMenuCannotHoldTwoModelsOfOneID(t *testing.T) {
+	d := newDesk(t)
+	server := scripted.Start(t, func(*scripted.Request) scripted.Reply { return scripted.Say("fine") })
+	config := d.write("c.yaml", `endpoints: {one: {url: %q}, two: {url: %[1]q}}
+candidates: [{command: [sh], models: [one/small, two/small]}]
+menu:
+  - one/large
+  - {name: other, model: two/large}`, server.BaseURL)
+	wantText(t, d.run(2, "doctor", "-c", config).stderr, `two/small has the id "small", as does one/small`)
+	wantText(t, d.run(2, "kit", "bank", "--seed", "1", "--size", "small", "-c", config, "--out", d.path("kit")).stderr,
+		`c.yaml:5`, `two/large has the id "large", as does one/large at`, "c.yaml:4")
+}
+
 // examplePython is an interpreter that has the examples' requirements.
 func examplePython(t *testing.T) string {
 	python := os.Getenv("FAIRTRIAL_PYTHON")

@@ -45,9 +45,11 @@ func (p *Plan) resolve(problems *input.Problems) {
 		if candidates = append(candidates, &candidate.Member); candidate.IsProgram() {
 			candidate.Name = cmp.Or(candidate.Name, filepath.Base(candidate.Command[len(candidate.Command)-1]))
 			giveNames(candidate.Members(), problems)
+			refuseSharedIDs(candidate.Members(), problems)
 		}
 	}
 	giveNames(candidates, problems)
+	refuseSharedIDs(pointers(p.Menu), problems)
 	giveNames(pointers(p.Judges), problems)
 	if p.User != nil {
 		giveNames([]*Member{p.User}, problems)
@@ -91,6 +93,20 @@ func giveNames(members []*Member, problems *input.Problems) {
 			problems.Add(member.Place, "duplicate name %q, also at %s; give each a `name` of its own", member.Name, first)
 		}
 		places[member.Name] = member.Place
+	}
+}
+
+// refuseSharedIDs is for a menu, on which a program can name a model only by its id.
+func refuseSharedIDs(menu []*Member, problems *input.Problems) {
+	firsts := map[string]*Member{}
+	for _, member := range menu {
+		first := firsts[member.ID]
+		if first == nil {
+			firsts[member.ID] = member
+		} else if member.ID != "" {
+			problems.Add(member.Place, "%s has the id %q, as does %s at %s; a program asks for a model by its id, so keep one, or serve the other under another id",
+				cmp.Or(member.Model, member.Name), member.ID, cmp.Or(first.Model, first.Name), first.Place)
+		}
 	}
 }
 
