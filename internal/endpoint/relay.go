@@ -151,22 +151,13 @@ func (m *Model) admitRelayed(ctx context.Context, journal Journal, request *Inbo
 
 // pass is send for a request that someone else wrote.
 func (m *Model) pass(ctx context.Context, request *Inbound, body []byte, out *outlet) result {
-	timeout := m.Endpoint.Timeout.Or(defaultTimeout)
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-
-	var outcome result
-	started := time.Now()
-	if response, err := m.Endpoint.post(ctx, string(request.api), request.source, body); err != nil { //nolint:bodyclose // finish closes it
-		outcome = failedToSend(err, started)
-	} else {
-		out.attach(response, request.api.translator())
-		outcome = readResponse(response, started, request.read)
-		finish(response.Body, cancel)
-	}
-	if outcome.Outcome == chat.StreamBroken && errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		outcome.fail(chat.Timeout, true, "no whole reply within %s; raise the endpoint's timeout, or lower its concurrency", timeout)
-	}
+	outcome := m.Endpoint.roundTrip(ctx, request.read, func(ctx context.Context) (*http.Response, error) {
+		response, err := m.Endpoint.post(ctx, string(request.api), request.source, body)
+		if err == nil {
+			out.attach(response, request.api.translator())
+		}
+		return response, err
+	})
 	relabelCutCall(&outcome.Exchange, request.fields.tokenLimit())
 	m.sign(&outcome.Exchange)
 	if out.keep && isWhole(&outcome.Exchange) {
