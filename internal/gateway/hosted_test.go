@@ -56,12 +56,12 @@ func TestOnlyASandboxIsRefusedHostedTools(t *testing.T) {
 		r.post(c.path, request)
 		want(t, "the user's own program reached the server with "+c.fields, len(reached), 1)
 		r.seal()
-		status, _ := r.post(c.path, request)
-		if c.named == "" {
+		switch status, _ := r.post(c.path, request); {
+		case c.named == "":
 			want(t, "a sandbox reached the server with "+c.fields, len(reached), 2)
-		} else if status != http.StatusForbidden || len(reached) != 1 {
+		case status != http.StatusForbidden || len(reached) != 1:
 			t.Errorf("a sandbox got %d for %.200s", status, c.fields)
-		} else {
+		default:
 			wantIn(t, r.Refusals()[0].Reason, c.named)
 		}
 	}
