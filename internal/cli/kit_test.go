@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -70,6 +71,7 @@ func TestAKitForTheUsersOwnBusiness(t *testing.T) {
 	d.write("shop/documents/.env", "KEY=secret-key")
 	files := d.kit(d.path("shop"), "--inherit", d.path("shop/documents"))
 	wantText(t, files["agent/returns.md"]+files["openapi.json"]+files["samples/sample-01.json"], "45 days", "note_topic", "About returns")
+	want(t, "an inherited .env", files["agent/.env"], "")
 	for _, secret := range []string{"secret-tag", "secret-key", "Engraving", "Tell me of"} {
 		if strings.Contains(allText(d.kit(d.path("shop"))), secret) {
 			t.Errorf("the kit holds %q", secret)
@@ -111,4 +113,15 @@ func TestAKitsHintIsTheCommandThatScoresIt(t *testing.T) {
 	_, hint, _ := strings.Cut(got.stderr, " fairtrial ")
 	d.run(0, append(strings.Fields(hint), "--limit", "1", "--out", d.path("run.db"))...)
 	want(t, "score", d.onlyBuild(d.path("run.db")).Score.Value, 1)
+}
+
+func TestAKitDoesNotListTheSnapshotTool(t *testing.T) {
+	d := newDesk(t)
+	d.writeShop()
+	const tools = "tools: [{name: note_topic, returns: noted}, {name: whole_state, returns: '{}'}]\n"
+	d.write("shop/samples.yaml", tools+"tasks: [{id: first, turns: [Hello], checks: [{contains: '45'}]}]")
+	d.write("shop/hidden.yaml", tools+"snapshot: whole_state\ntasks: [{id: a, turns: [Hi], checks: [{contains: '45'}]}]")
+	d.write("shop/business.yaml", "{brief: Hello., documents: documents, samples: samples.yaml, hidden: hidden.yaml}")
+	api := d.kit(d.path("shop"))["openapi.json"]
+	want(t, "tools listed", fmt.Sprint(strings.Contains(api, "note_topic"), strings.Contains(api, "whole_state")), "true false")
 }

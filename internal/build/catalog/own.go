@@ -105,6 +105,7 @@ func (o *own) open(path string, problems *input.Problems) *Opened {
 	if o.MCP == nil && len(b.Samples) == 0 && b.Hidden[0].Task.HasTools() {
 		problems.Add(path, "builders need to see the tools; give the server here as `mcp`, or give `samples` that use them")
 	}
+	hideSnapshot(opened)
 	for _, fact := range o.Facts {
 		addFact(b, fact, problems)
 	}
@@ -119,6 +120,18 @@ func (o *own) cases(path, dir string, problems *input.Problems) (cases []busines
 		cases = append(cases, business.Case{Task: task})
 	}
 	return cases
+}
+
+// hideSnapshot keeps from builders a tool that their agent will not have when it is scored.
+func hideSnapshot(opened *Opened) {
+	name := ""
+	for _, each := range opened.Hidden {
+		name = cmp.Or(name, each.Task.Snapshot)
+	}
+	opened.Workbench.Snapshot = name
+	for _, each := range opened.Samples {
+		each.Task.Snapshot = cmp.Or(each.Task.Snapshot, name)
+	}
 }
 
 func addFact(b *business.Business, fact ownFact, problems *input.Problems) {

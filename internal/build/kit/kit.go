@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"fairtrial/internal/build/archive"
 	"fairtrial/internal/build/catalog"
@@ -184,6 +185,9 @@ func writeAgent(dir, inherit string) error {
 	if err == nil {
 		err = archive.Unpack(code, dir, AgentLimit)
 	}
+	if err == nil {
+		err = filepath.WalkDir(dir, removeKeys)
+	}
 	if entries, _ := os.ReadDir(dir); err == nil && len(entries) == 0 {
 		err = errors.New("it holds no file")
 	}
@@ -191,6 +195,14 @@ func writeAgent(dir, inherit string) error {
 		return fmt.Errorf("cannot inherit %s: %w", inherit, err)
 	}
 	return nil
+}
+
+// removeKeys deletes .env files: a kit is stored in the run file, and shown to a model.
+func removeKeys(path string, entry fs.DirEntry, err error) error {
+	if err != nil || entry.IsDir() || entry.Name() != ".env" && !strings.HasPrefix(entry.Name(), ".env.") {
+		return err
+	}
+	return os.Remove(path)
 }
 
 // Write unpacks a kit into a folder that is empty or not there.
