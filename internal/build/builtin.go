@@ -39,7 +39,7 @@ func (w *workshop) runBuiltIn(working context.Context, spec sandbox.Spec, openin
 	style := w.builder.Style
 	style.Compact = cmp.Or(style.Compact, builderHistory)
 	cast := episode.Cast{Agent: func(_ context.Context, stage agent.Stage) (agent.Agent, error) {
-		return &untilStopped{agent.NewModel(w.own.With(w.meter), style, stage), working}, nil
+		return &untilStopped{agent.NewModel(w.guard(w.own.With(w.meter)), style, stage), working}, nil
 	}}
 	// An episode that is cancelled has no transcript, so its two parties stop it instead.
 	result, err := episode.Play(context.WithoutCancel(working), task, cast)

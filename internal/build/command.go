@@ -45,7 +45,11 @@ func (w *workshop) runCommand(ctx context.Context, spec sandbox.Spec, session *g
 	err := w.box.Run(ctx, spec, nil, &output)
 	const logLines = 200
 	w.record.Log = strings.ReplaceAll(output.Lines(logLines), session.Token, "[token]")
-	if cause := session.Settle(); cause != nil {
+	settle := session.Settle
+	if exit, exited := errors.AsType[*exec.ExitError](err); exited && exit.ExitCode() != sandbox.LimitExit {
+		settle = session.SettleBreakdown
+	}
+	if cause := settle(); cause != nil {
 		return cause
 	}
 	return w.whyExited(err, strings.ReplaceAll(output.Lines(3), session.Token, "[token]"))

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"time"
 
+	"fairtrial/internal/agent"
 	"fairtrial/internal/build/kit"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
@@ -53,6 +54,8 @@ type workshop struct {
 	builder *config.Builder
 	meter   *meter
 	seats
+	// guard is the built-in builder's; others write their own requests.
+	guard run.Guard
 	// dir is the builder's copy of the kit. The evidence is kept apart from it, so
 	// that nothing the builder writes can change which folder is mounted.
 	dir, evidence, home, decoys string
@@ -63,14 +66,14 @@ type workshop struct {
 }
 
 // Make implements run.Yard.
-func (y *yard) Make(ctx context.Context, order run.Order, connections *run.Connections, journal endpoint.Journal) (run.Built, error) {
-	w := &workshop{yard: y, order: order, builder: y.plan.Builder(order.Builder), meter: &meter{Journal: journal}}
+func (y *yard) Make(ctx context.Context, order run.Order, site run.Site) (run.Built, error) {
+	w := &workshop{yard: y, order: order, builder: y.plan.Builder(order.Builder), meter: &meter{Journal: site.Journal}}
 	problems := new(input.Problems)
 	if y.checkBuilder(w.builder, problems); problems.Count() > 0 {
 		return run.Built{}, problems
 	}
 	defer w.clear()
-	err := w.prepare(ctx, connections)
+	err := w.prepare(ctx, site)
 	if err == nil {
 		err = w.work(ctx)
 	}
@@ -87,7 +90,7 @@ func (y *yard) Make(ctx context.Context, order run.Order, connections *run.Conne
 	return run.Built{Record: w.record, Workspace: workspace}, nil
 }
 
-func (w *workshop) prepare(ctx context.Context, connections *run.Connections) (err error) {
+func (w *workshop) prepare(ctx context.Context, site run.Site) (err error) {
 	if w.dir, err = unpack(w.box, w.order.Kit); err != nil {
 		return err
 	}
@@ -104,7 +107,11 @@ func (w *workshop) prepare(ctx context.Context, connections *run.Connections) (e
 			return err
 		}
 	}
-	return w.takeSeats(ctx, connections, w.plan, w.builder)
+	if err := w.takeSeats(ctx, site.Connections, w.plan, w.builder); err != nil || !w.builder.IsBuiltIn() {
+		return err
+	}
+	w.guard, err = site.GuardFor(ctx, w.own, cmp.Or(w.builder.Protocol, agent.Native))
+	return haltAs(chat.ServerFault, err)
 }
 
 func (w *workshop) clear() {

@@ -45,7 +45,7 @@ func TestABuildsLossesAreTracedToTheirFacts(t *testing.T) {
 	d := newWorkshop(t)
 	server, path := scripted.Start(t, shopScript), d.path("run.db")
 	got := d.run(0, "build", d.path("shop"), "-c", d.buildConfig(server, builtIn), "--budget", "0.02", "--out", path)
-	wantText(t, got.stdout, "Files read / only swept / all 2 / 31 / 33", "engraving, never asked: Engraving costs 19 dollars.", "ours shop 40% (12–77) 1")
+	wantText(t, got.stdout, "Builder's model qwen-builder", "Files read / only swept / all 2 / 31 / 33", "engraving, never asked: Engraving costs 19 dollars.", "ours shop 40% (12–77) 1")
 
 	build := d.onlyBuild(path)
 	marks := map[string]string{}
@@ -172,9 +172,9 @@ func TestAFailedClientOrServerLeavesABuildUnscoredUntilResumed(t *testing.T) {
 func TestABuildStoppedByItsCostLimitResumesWithoutPayingTwice(t *testing.T) {
 	d := newWorkshop(t)
 	server, path := scripted.Start(t, shopScript), d.path("run.db")
-	got := d.run(exitIncomplete, "build", d.path("shop"), "-c", d.buildConfig(server, builtIn), "--max-cost", "0.025", "--out", path)
-	wantText(t, got.stdout, "The limit of $0.025 is reached", "not built yet")
-	d.run(exitIncomplete, "resume", path, "--max-cost", "0.125") // enough to build, but not to score
+	got := d.run(exitIncomplete, "build", d.path("shop"), "-c", d.buildConfig(server, builtIn), "--max-cost", "0.045", "--out", path)
+	wantText(t, got.stdout, "The limit of $0.045 is reached", "not built yet")
+	d.run(exitIncomplete, "resume", path, "--max-cost", "0.175") // enough to probe twice and build, but not to score
 	if err := os.RemoveAll(d.path("shop/documents")); err != nil {
 		t.Fatal(err)
 	}

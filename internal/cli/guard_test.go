@@ -8,6 +8,7 @@ import (
 
 	"fairtrial/internal/chat"
 	"fairtrial/internal/scripted"
+	"fairtrial/internal/stack"
 )
 
 func TestAProbeThatFailsOnceStillGuardsTheRun(t *testing.T) {
@@ -66,4 +67,72 @@ func TestRealOllamaWritesPastItsWindow(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
 	checkFullWindow(d, startOllama(t).candidate(d, "loop", ""))
+}
+
+func TestTheReportWarnsOfAServerThatNeverAnsweredAProbe(t *testing.T) {
+	t.Parallel()
+	for _, probesFail := range []bool{true, false} {
+		server := startStack(t, nil, func(r *scripted.Request) scripted.Reply {
+			if probesFail && r.MaxTokens == stack.ProbeTokens {
+				return scripted.Fail(503, "busy")
+			}
+			return healthy(r)
+		})
+		d := newDesk(t)
+		got := d.run(0, "run", d.write("s.yaml", "tasks: [{id: a, turns: [hi], checks: [{contains: never}]}]"), "--base-url", server.url, "--model", "m", "--out", d.path("r.db"))
+		want(t, "warned", strings.Contains(got.stdout, "did not answer the probes"), probesFail)
+	}
+}
+
+func TestABuilderIsNotScoredOnWhatItsServerKeptFromIt(t *testing.T) {
+	for code, spoil := range map[string]func(*scripted.Request) *scripted.Reply{
+		"tools_dropped": func(r *scripted.Request) *scripted.Reply {
+			return new(counted(r, scripted.Say("I have no tools."), "messages"))
+		},
+		"tools_rejected": func(r *scripted.Request) *scripted.Reply {
+			if r.Fields["tools"] == nil {
+				return nil
+			}
+			return new(scripted.Fail(400, "this model does not support tools"))
+		},
+		"prompt_truncated": func(r *scripted.Request) *scripted.Reply {
+			if r.Count(chat.ToolRole) < 2 {
+				return nil
+			}
+			return &scripted.Reply{Text: "What was I to do?", Usage: &chat.Usage{Input: 3, Output: 5}}
+		},
+	} {
+		t.Run(code, func(t *testing.T) {
+			d := newWorkshop(t)
+			var mended atomic.Bool
+			server := startStack(t, nil, func(r *scripted.Request) scripted.Reply {
+				if spoiled := spoil(r); spoiled != nil && r.Model == "qwen-builder" && !mended.Load() {
+					return *spoiled
+				}
+				if r.Messages[0].Role != chat.System { // a probe, or the agent
+					return healthy(r)
+				}
+				return counted(r, shopScript(r), "messages", "tools")
+			})
+			path, config := d.path("run.db"), d.buildConfig(&scripted.Server{BaseURL: server.url}, builtIn)
+			d.run(exitIncomplete, "build", d.path("shop"), "-c", config, "--limit", "1", "--out", path)
+			if build := d.onlyBuild(path); build.Fault != chat.ServerFault || !strings.HasPrefix(build.Reason, code) || build.Score != nil {
+				t.Errorf("got %+v", build)
+			}
+			mended.Store(true)
+			d.run(0, "resume", path, "--retry-unscored")
+			want(t, "score", d.onlyBuild(path).Score.Value, 1)
+		})
+	}
+}
+
+func TestABuilderThatCrashesOnAReplyInTheWrongFormIsNotScored(t *testing.T) {
+	d := newWorkshop(t)
+	server := scripted.Start(t, func(*scripted.Request) scripted.Reply { return scripted.Say("a stream, where one body was asked for") })
+	const script = `import json, os, urllib.request as u
+body = json.dumps({"model": "qwen-builder", "messages": [{"role": "user", "content": "Hi"}]}).encode()
+json.load(u.urlopen(u.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body, {"X-Api-Key": os.environ["OPENAI_API_KEY"]})))`
+	config := d.buildConfig(server, fmt.Sprintf("[{model: lab/qwen-builder, command: [python3, -c, %s]}]", chat.JSON(script)))
+	d.run(exitIncomplete, "build", d.path("shop"), "-c", config, "--limit", "1", "--out", d.path("run.db"))
+	want(t, "fault", d.onlyBuild(d.path("run.db")).Fault, chat.ServerFault)
 }

@@ -54,7 +54,8 @@ func (m *Model) considerHalt(result *result) {
 }
 
 var (
-	unknownModel = memo.Regexp(`(?i)model.{0,200}(not found|does not exist)|no models loaded|not a valid model|(unknown|invalid) model|model_not_found`)
+	// UnknownModel matches how servers say that they do not have a model.
+	UnknownModel = memo.Regexp(`(?i)model.{0,200}(not found|does not exist)|no models loaded|not a valid model|(unknown|invalid) model|model_not_found`)
 	versioned    = memo.Regexp(`/v\d`)
 )
 
@@ -72,7 +73,7 @@ func (m *Model) Advice(exchange *chat.Exchange) string {
 		return fmt.Sprintf("Check the key in %s.", endpoint.KeyEnv)
 	case exchange.Outcome == chat.Unreachable:
 		return fmt.Sprintf("Start the server at %s, or correct the address.", endpoint.URL)
-	case exchange.Outcome == chat.Rejected && unknownModel.MatchString(exchange.Error):
+	case exchange.Outcome == chat.Rejected && UnknownModel.MatchString(exchange.Error):
 		return fmt.Sprintf("The server has no model %q; install it, or correct the name.", m.ID)
 	case wrongPath && !versioned.MatchString(endpoint.base.Path):
 		return fmt.Sprintf("The address probably lacks /v1; try %s.", endpoint.base.JoinPath("v1"))

@@ -107,6 +107,8 @@ func (r *Relayed) deliver(request *Inbound, out *outlet) {
 		r.Mishap = "the program gave up waiting for the server's reply"
 	case unstreamed:
 		r.Mishap = "asked for a stream, the server sent one body"
+	case out.streaming && !request.streams():
+		r.Mishap = "asked for one body, the server sent a stream"
 	case out.streaming && !out.holding && (out.cut || request.api != ChatCompletions):
 		r.Mishap = "the server's stream ended before its last event"
 	}

@@ -46,8 +46,10 @@ type Build struct {
 	// Candidate is its name among the run's results.
 	Candidate string `json:"candidate"`
 	Builder   string `json:"builder"`
-	Business  string `json:"business"`
-	Repeat    int    `json:"repeat"`
+	// BuilderModel is empty for a builder that asks no model.
+	BuilderModel string `json:"builder_model,omitempty"`
+	Business     string `json:"business"`
+	Repeat       int    `json:"repeat"`
 	// End is how the builder stopped; it is empty while the build is still to be made.
 	End    record.End `json:"end"`
 	Fault  chat.Fault `json:"fault,omitempty"`

@@ -56,6 +56,9 @@ func (s *Summary) addBuilds(file *store.File) error {
 	})
 	for _, each := range plan.Each {
 		build := &Build{Candidate: each.Candidate, Builder: each.Builder, Business: each.Business, Repeat: each.Repeat}
+		if builder := s.Plan.Builder(each.Builder); builder != nil {
+			build.BuilderModel = builder.ID
+		}
 		s.score(build, scorings[each.Candidate])
 		err = cmp.Or(err, s.explain(file, build, scorings[each.Candidate].failed))
 		s.Builds.Each = append(s.Builds.Each, build)

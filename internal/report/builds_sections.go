@@ -63,6 +63,7 @@ func workSection(business string, builds []*Build) []Section {
 	row("Points lost to cost", func(b *Build) string {
 		return known(b.Penalty, func(penalty float64) string { return fmt.Sprintf("%.0f", 100*penalty) })
 	})
+	row("Builder's model", func(b *Build) string { return b.BuilderModel })
 	row("Ended", func(b *Build) string { return cmp.Or(string(b.End), "not built yet") })
 	work("Time to build", func(w record.Work) string { return wallTime(w.Seconds) })
 	work("Cost to build", func(w record.Work) string { return Dollars(w.CostUSD) })

@@ -37,6 +37,7 @@ func (s *Summary) addStacks() {
 		record := records[result.Candidate]
 		result.Stack = Stack{stack.Of(s.Candidate(result.Candidate), record.Fingerprints, result.Adjustments), record.Accepted}
 		result.Stack.Providers = slices.Compact(slices.Sorted(slices.Values(providers[result.Candidate])))
+		result.unprobed = record.Revision > 0 && !record.Probe.Done && !s.Plan.Given && !s.Candidate(result.Candidate).IsProgram()
 		result.Diagnosis = s.diagnose(result, record.Probe)
 		stacks[result.Candidate] = &result.Stack.Stack
 	}

@@ -92,7 +92,11 @@ func (s *Summary) diagnosisSections() (sections []Section) {
 		if result.Rescued > 0 {
 			title = fmt.Sprintf("Why every valid call of %s on %s had to be rescued", result.Candidate, result.Suite)
 		}
-		text := append(FindingLines(result.Diagnosis), "`fairtrial doctor` goes further, and finds the protocol to use.")
+		last := "`fairtrial doctor` goes further, and finds the protocol to use."
+		if s.Candidate(result.Candidate).IsProgram() {
+			last = "A program writes its own requests, so `protocol` and sampling cannot be set for it: change the server, the model or the program."
+		}
+		text := append(FindingLines(result.Diagnosis), last)
 		sections = append(sections, Section{Title: title, Text: text})
 	}
 	return sections

@@ -86,6 +86,8 @@ type Result struct {
 	// cause is the commonest reason for an unscored episode.
 	cause     string
 	providers []string
+	// unprobed says that its server failed the probes, so that no silent fault was looked for.
+	unprobed bool
 }
 
 // Checks counts the checks of scored episodes.

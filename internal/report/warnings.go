@@ -62,6 +62,9 @@ func (s *Summary) warningsOf(r *Result) (warnings []string) {
 	if r.Pending > 0 && s.Decided == "" {
 		add(": %s still to run.", Plural(r.Pending, "episode"))
 	}
+	if r.unprobed && r.Failed > 0 {
+		add(": its server did not answer the probes, so dropped tools or a cut history would count as the model's failures; `fairtrial doctor` looks for them.")
+	}
 	if len(r.Adjustments) > 0 {
 		add(": its server refused a default, so fairtrial %s.", strings.Join(r.Adjustments, " and "))
 	}

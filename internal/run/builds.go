@@ -30,7 +30,7 @@ type Yards interface {
 // Yard makes a plan's builds and serves what was built. It is safe for concurrent use.
 type Yard interface {
 	// Make has a builder work. An error means that there is no result; a fault is a result.
-	Make(ctx context.Context, order Order, connections *Connections, journal endpoint.Journal) (Built, error)
+	Make(ctx context.Context, order Order, site Site) (Built, error)
 	// Install readies a built agent for its episodes.
 	Install(each config.Build, kit []byte, built Built) (Launcher, error)
 	Close() error
@@ -42,6 +42,13 @@ type Order struct {
 	*business.Commission
 	// Kit is the archive of what the builder is given.
 	Kit []byte
+}
+
+// Site is how a build reaches its models.
+type Site struct {
+	Connections *Connections
+	Journal     endpoint.Journal
+	probes      endpoint.Journal
 }
 
 // Built is a finished build.
@@ -75,8 +82,26 @@ func (r *runner) pendingBuilds() []config.Build {
 	return slices.DeleteFunc(slices.Clone(r.plan.Builds.Each), func(each config.Build) bool { return len(r.pending[each.Candidate]) == 0 })
 }
 
-// needsMaking is true of a build that has not finished, or that met a fault.
-func needsMaking(stored *record.Build) bool { return stored.End == "" || stored.Fault != "" }
+// reopenBuilds has the pending builds that met a fault made again, from the request that failed.
+func (r *runner) reopenBuilds(file *store.File) error {
+	for _, each := range r.pendingBuilds() {
+		var earlier record.Build
+		if err := file.Build(each.Candidate, &earlier); err != nil {
+			return err
+		}
+		if earlier.Fault == "" {
+			continue
+		}
+		stored, err := file.Exchanges(buildKey(each.Candidate))
+		if err != nil {
+			return err
+		}
+		if err := file.ReopenBuild(each.Candidate, exchangesAtFault(stored, earlier.Fault)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func buildKey(candidate string) store.Key {
 	return store.Key{Candidate: candidate, Task: store.BuildTask}
@@ -92,7 +117,7 @@ func (r *runner) makeBuilds(ctx context.Context) error {
 	for _, each := range r.pendingBuilds() {
 		group.Go(func() error {
 			var stored record.Build
-			if err := r.file.Build(each.Candidate, &stored); err != nil || !needsMaking(&stored) {
+			if err := r.file.Build(each.Candidate, &stored); err != nil || stored.End != "" {
 				return err
 			}
 			commission, err := r.Yards.Commission(r.plan, each.Business)
@@ -118,7 +143,7 @@ func (r *runner) makeBuild(ctx context.Context, order Order) (err error) {
 	if err != nil {
 		return err
 	}
-	built, err := r.yard.Make(ctx, order, r.connections, journal)
+	built, err := r.yard.Make(ctx, order, Site{r.connections, journal, r.probeJournal(order.Candidate)})
 	if err != nil {
 		return err
 	}

@@ -19,8 +19,7 @@ type contestant struct {
 	*config.Candidate
 	// models has its own model, or its program's menu.
 	models []*Seated
-	// guard watches one episode's exchanges for faults that the server keeps silent.
-	guard func(endpoint.Asker) endpoint.Asker
+	guard  Guard
 	// launch, if set, starts a built agent in place of the program's command.
 	launch Launcher
 }
@@ -56,7 +55,7 @@ func (r *runner) enter(ctx context.Context, candidate *config.Candidate) (c *con
 
 // probeJournal keeps requests that belong to no episode.
 func (r *runner) probeJournal(candidate string) *journal {
-	return &journal{file: r.file, key: store.Key{Candidate: candidate}, budget: r.budget}
+	return &journal{file: r.file, key: store.Key{Candidate: candidate}, budget: r.budget, turns: r.turns, purse: r.purse}
 }
 
 // leave stops the candidate's servers, and returns the halt that it had met, if any.

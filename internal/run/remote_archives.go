@@ -58,6 +58,9 @@ func fetchArchive(ctx context.Context, cluster Cluster, shelf string) (archive [
 
 // shipBuilds stores what the pending builds need, and plans each for the brief.
 func (s *submitter) shipBuilds(ctx context.Context, session string) (planned []plannedEpisode, err error) {
+	if err := s.runner.reopenBuilds(s.file); err != nil {
+		return nil, err
+	}
 	var toMake, toServe []string
 	for _, each := range s.runner.pendingBuilds() {
 		build := plannedEpisode{Key: buildKey(each.Candidate)}
@@ -82,7 +85,7 @@ func (s *submitter) shipBuilds(ctx context.Context, session string) (planned []p
 // shipAgent gives nil for a build that must still be made.
 func (s *submitter) shipAgent(ctx context.Context, session, candidate string) (*made, error) {
 	var stored record.Build
-	if err := s.file.Build(candidate, &stored); err != nil || needsMaking(&stored) {
+	if err := s.file.Build(candidate, &stored); err != nil || stored.End == "" {
 		return nil, err
 	}
 	workspace, err := s.file.Workspace(candidate)

@@ -92,6 +92,9 @@ func Execute(ctx context.Context, file *store.File, plan *config.Plan, options O
 		return err
 	}
 	err := r.withYard(ctx, func() error {
+		if err := r.reopenBuilds(file); err != nil {
+			return err
+		}
 		if err := r.makeBuilds(ctx); err != nil {
 			return err
 		}

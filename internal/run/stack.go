@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -21,6 +22,9 @@ import (
 // It allows for a busy CPU: a probe that gives up leaves the silent faults unseen,
 // and so scored as the model's.
 const probePatience = 2 * time.Minute
+
+// Guard watches one conversation's exchanges for faults that the server keeps silent.
+type Guard func(endpoint.Asker) endpoint.Asker
 
 // stackBook is what a process knows of its candidates' stacks.
 type stackBook struct {
@@ -171,4 +175,21 @@ func (r *runner) probe(ctx context.Context, c *contestant, stored stack.Probe) s
 		return stored
 	}
 	return probe
+}
+
+// GuardFor probes a builder's server, and gives what watches the builder's
+// conversation. It looks anew for each try, which may follow a mend.
+func (s Site) GuardFor(ctx context.Context, model *endpoint.Model, protocol agent.Protocol) (Guard, error) {
+	probing := model.With(s.probes)
+	if model.Endpoint.Local() {
+		if err := endpoint.WarmUp(ctx, probing); err != nil {
+			return nil, err
+		}
+	}
+	server, probe := stack.Take(ctx, model.Endpoint, model.ID), stack.Measure(ctx, probing, protocol == agent.Native, probePatience)
+	if probe.Refusal != "" {
+		found := stack.ToolsRejected.Found(server.Server, probe.Refusal)
+		return nil, &chat.FaultError{Fault: chat.ServerFault, Reason: fmt.Sprintf("%s: %s. %s", found.Code, strings.TrimRight(found.Evidence, ". "), found.Fix)}
+	}
+	return func(asker endpoint.Asker) endpoint.Asker { return stack.Guard(asker, server, probe, protocol) }, nil
 }

@@ -3,13 +3,14 @@ package stack
 import (
 	"cmp"
 	_ "embed"
-	"regexp"
 	"slices"
 	"sync"
 
 	"go.yaml.in/yaml/v4"
 
 	"fairtrial/internal/chat"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/memo"
 )
 
 // Finding is one thing that is wrong, whose it is, and what to change.
@@ -108,16 +109,15 @@ var outcomeCodes = map[chat.Outcome]Code{
 }
 
 var (
-	namesTools   = regexp.MustCompile(`(?i)\btools?\b|tool[_-]|function.call|jinja`)
-	namesModel   = regexp.MustCompile(`(?i)model.{0,200}(not found|does not exist)|no models loaded|not a valid model|(unknown|invalid) model|model_not_found`)
-	namesParsing = regexp.MustCompile(`(?i)failed to parse|syntax error|error parsing`)
+	namesTools   = memo.Regexp(`(?i)\btools?\b|tool[_-]|function.call|jinja`)
+	namesParsing = memo.Regexp(`(?i)failed to parse|syntax error|error parsing`)
 )
 
 // Explain says what an outcome points to, where a call was wanted, given the
 // server's words and whether it was sent tools. It is empty for a sound call.
 func Explain(outcome chat.Outcome, words string, sentTools bool) Code {
 	switch {
-	case outcome == chat.Rejected && namesModel.MatchString(words):
+	case outcome == chat.Rejected && endpoint.UnknownModel.MatchString(words):
 		return ModelUnknown
 	case outcome == chat.Rejected && sentTools && namesTools.MatchString(words):
 		return ToolsRejected

@@ -51,6 +51,11 @@ func (f *File) SetBuild(candidate string, made *record.Build, workspace []byte) 
 	return f.write(setBuild(candidate, made, workspace))
 }
 
+// ReopenBuild makes a finished build pending again. The listed exchanges will not be replayed.
+func (f *File) ReopenBuild(candidate string, failed []int64) error {
+	return f.write(append(supersede(failed), do("DELETE FROM builds WHERE candidate = ?", candidate))...)
+}
+
 // Build decodes a build's record into target, which stays as it is if the build has not finished.
 func (f *File) Build(candidate string, target *record.Build) error {
 	return f.one(target, "SELECT (SELECT record FROM builds WHERE candidate = ?)", candidate)
