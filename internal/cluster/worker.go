@@ -59,7 +59,7 @@ func (t *Temporal) Work(ctx context.Context, station *run.Station, queues map[ru
 	conducting.RegisterWorkflowWithOptions(conductSession, workflow.RegisterOptions{Name: sessionWorkflow})
 	conducting.RegisterWorkflowWithOptions(playTicket, workflow.RegisterOptions{Name: ticketWorkflow})
 	conducting.RegisterWorkflowWithOptions(keepPurse, workflow.RegisterOptions{Name: purseWorkflow})
-	conducting.RegisterActivityWithOptions(beating(func(ctx context.Context, session string) error {
+	conducting.RegisterActivityWithOptions(beating(ctx, func(ctx context.Context, session string) error {
 		return run.Conduct(ctx, t, session, int(activity.GetInfo(ctx).Attempt))
 	}), activity.RegisterOptions{Name: conductActivity})
 	workers := []worker.Worker{conducting}
@@ -68,7 +68,7 @@ func (t *Temporal) Work(ctx context.Context, station *run.Station, queues map[ru
 	for queue, atOnce := range queues {
 		options.MaxConcurrentActivityExecutionSize = atOnce
 		playing := worker.New(t.client, queue.String(), options)
-		playing.RegisterActivityWithOptions(beating(func(ctx context.Context, ticket string) error {
+		playing.RegisterActivityWithOptions(beating(ctx, func(ctx context.Context, ticket string) error {
 			return station.Play(ctx, t, ticket)
 		}), activity.RegisterOptions{Name: playActivity})
 		workers = append(workers, playing)
@@ -92,8 +92,10 @@ func (t *Temporal) Work(ctx context.Context, station *run.Station, queues map[ru
 	return context.Cause(ctx)
 }
 
-// beating makes an activity that shows that it is alive, and that gives its work up when the worker stops.
-func beating(work func(context.Context, string) error) func(context.Context, string) error {
+// beating makes an activity that shows that it is alive, and that gives its work
+// up once the worker is to stop. The SDK would say so only after a call to the
+// server, by when a program that got the same signal has passed for one that crashed.
+func beating(running context.Context, work func(context.Context, string) error) func(context.Context, string) error {
 	return func(ctx context.Context, name string) error {
 		working, stop := context.WithCancel(ctx)
 		var beats sync.WaitGroup
@@ -104,7 +106,7 @@ func beating(work func(context.Context, string) error) func(context.Context, str
 				select {
 				case <-time.After(beatEvery):
 					activity.RecordHeartbeat(ctx)
-				case <-activity.GetWorkerStopChannel(ctx):
+				case <-running.Done():
 					stop()
 				case <-working.Done():
 				}
