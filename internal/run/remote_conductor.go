@@ -135,7 +135,7 @@ func (c *conductor) see(ctx context.Context, key store.Key, members []*config.Me
 // pursue offers tickets for one episode or build until it has finished or cannot go on.
 func (c *conductor) pursue(ctx context.Context, key store.Key) (status chat.Status, cost float64, err error) {
 	for losses := 0; !c.runner.isHalted(key.Candidate); {
-		closed, result, err := c.play(ctx, key)
+		closed, result, err := c.play(ctx, key, cost)
 		if cost += closed.USD; err != nil {
 			return "", cost, err
 		}
@@ -165,14 +165,15 @@ func (c *conductor) heed(candidate string, ended *outcome) error {
 	return nil
 }
 
-// play sees one ticket from its offer to its close.
-func (c *conductor) play(ctx context.Context, key store.Key) (closed logEntry, result ticketResult, err error) {
+// play sees one ticket from its offer to its close. Its allowance is at least
+// twice what the earlier ones cost, since an episode that cannot be replayed starts again.
+func (c *conductor) play(ctx context.Context, key store.Key, costSoFar float64) (closed logEntry, result ticketResult, err error) {
 	budget := c.runner.budget
 	work := &job{excerpt: c.file.excerptFor(key), Session: c.session, Key: key, Places: c.places.shares}
 	if key.Task <= 0 { // a warm-up costs next to nothing and may wait long for its worker; builds share the purse
 		err = budget.admitRequest()
 	} else {
-		work.Allowance, err = budget.allow(c.runner.plan.Concurrency)
+		work.Allowance, err = budget.allow(c.runner.plan.Concurrency, 2*costSoFar)
 		defer budget.release(work.Allowance)
 	}
 	if err = cmp.Or(err, context.Cause(c.ending)); err != nil {

@@ -90,15 +90,15 @@ func (b *budget) catchUp(spent float64) {
 }
 
 // allow sets money aside for a ticket, whose worker cannot see what others
-// spend. It waits while the rest is set aside for others. Without a limit the
-// allowance is nil; otherwise the caller must release it.
-func (b *budget) allow(concurrency int) (*float64, error) {
+// spend. It waits while others hold so much that no more than least is free.
+// Without a limit the allowance is nil; otherwise the caller must release it.
+func (b *budget) allow(concurrency int, least float64) (*float64, error) {
 	b.lock.Lock()
 	defer b.lock.Unlock()
 	if b.limit == nil {
 		return nil, nil
 	}
-	for b.allowances > 0 && b.exhausted() == nil && b.spent+b.allowed >= *b.limit {
+	for b.allowances > 0 && b.exhausted() == nil && b.spent+b.allowed+least >= *b.limit {
 		b.changed.Wait()
 	}
 	if err := b.exhausted(); err != nil {
@@ -106,7 +106,7 @@ func (b *budget) allow(concurrency int) (*float64, error) {
 	}
 	allowance := *b.limit - b.spent - b.allowed
 	if b.dearest >= 0 { // before that, an episode runs alone
-		allowance = min(allowance, max(b.dearest, allowance/float64(concurrency)))
+		allowance = min(allowance, max(b.dearest, least, allowance/float64(concurrency)))
 	}
 	b.allowed, b.allowances = b.allowed+allowance, b.allowances+1
 	return &allowance, nil
