@@ -37,15 +37,12 @@ type conductor struct {
 	// ending is done once the session is to start nothing more.
 	ending context.Context
 	end    context.CancelCauseFunc
+	// refusal is a problem with the run's input that a worker found.
+	refusal firstError
 
 	logLock sync.Mutex
 	log     sessionLog
 }
-
-// refusal is a problem with the run's input that a worker found.
-type refusal struct{ text string }
-
-func (r *refusal) Error() string { return r.text }
 
 // Conduct schedules a session to its end. After an error it must be called
 // again with a higher epoch, on any machine, and goes on from the log.
@@ -62,12 +59,13 @@ func Conduct(ctx context.Context, cluster Cluster, session string, epoch int) er
 	watching.Go(c.watchState)
 	err := c.schedule(ctx)
 	last := logEntry{Last: true}
-	if stop, stopped := errors.AsType[*Stop](err); stopped {
-		last.Said, last.Notes = []string{stop.Reason}, []store.Note{{Kind: store.StopNote, Text: stop.Reason}}
-	} else if refused, isRefusal := errors.AsType[*refusal](err); isRefusal {
-		last.Refusal = refused.text
-	} else if err != nil {
+	switch stop, stopped := errors.AsType[*Stop](err); {
+	case err != nil && !stopped:
 		return err
+	case c.refusal.get() != nil:
+		last.Refusal = c.refusal.get().Error()
+	case stopped:
+		last.Said, last.Notes = []string{stop.Reason}, []store.Note{{Kind: store.StopNote, Text: stop.Reason}}
 	}
 	return c.write(ctx, last)
 }
@@ -156,7 +154,10 @@ func (c *conductor) pursue(ctx context.Context, key store.Key) (status chat.Stat
 func (c *conductor) heed(candidate string, ended *outcome) error {
 	switch {
 	case ended.Refusal != "":
-		return &refusal{ended.Refusal}
+		stop := &Stop{ended.Refusal} // any other error would drop the tickets in flight
+		c.refusal.set(stop)
+		c.end(stop)
+		return stop
 	case ended.Stop != "":
 		return &Stop{ended.Stop}
 	case ended.Halt != nil:
