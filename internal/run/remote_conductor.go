@@ -39,6 +39,8 @@ type conductor struct {
 	end    context.CancelCauseFunc
 	// refusal is a problem with the run's input that a worker found.
 	refusal firstError
+	// unclosed is why a ticket was left open, which the scheduler may not pass on after a Stop.
+	unclosed firstError
 
 	logLock sync.Mutex
 	log     sessionLog
@@ -62,6 +64,8 @@ func Conduct(ctx context.Context, cluster Cluster, session string, epoch int) er
 	switch stop, stopped := errors.AsType[*Stop](err); {
 	case err != nil && !stopped:
 		return err
+	case c.unclosed.get() != nil: // the next conductor closes it
+		return c.unclosed.get()
 	case c.refusal.get() != nil:
 		last.Refusal = c.refusal.get().Error()
 	case stopped:
@@ -185,6 +189,7 @@ func (c *conductor) play(ctx context.Context, key store.Key, costSoFar float64) 
 		offered.Said = []string{fmt.Sprintf("The build of %s is the workflow %s.", key.Candidate, offered.Ticket)}
 	}
 	if err = c.offer(ctx, offered, work); err != nil {
+		c.unclosed.set(err)
 		return closed, result, err
 	}
 	return c.settle(ctx, offered)
@@ -196,6 +201,7 @@ func (c *conductor) settle(ctx context.Context, offered logEntry) (closed logEnt
 		_ = c.cluster.Withdraw(ctx, offered.Ticket) // at worst it is played
 	})()
 	closed, result, err = c.close(ctx, offered)
+	c.unclosed.set(err)
 	for _, exchange := range slices.Concat(result.probes, result.exchanges) {
 		c.runner.budget.charge(&exchange)
 	}
