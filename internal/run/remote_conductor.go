@@ -58,6 +58,7 @@ func Conduct(ctx context.Context, cluster Cluster, session string, epoch int) er
 	if over, err := c.takeOver(ctx); err != nil || over {
 		return err
 	}
+	c.heedState()
 	watching.Go(c.watchState)
 	err := c.schedule(ctx)
 	last := logEntry{Last: true}
@@ -88,13 +89,17 @@ func (c *conductor) schedule(ctx context.Context) error {
 	return c.runner.schedule(ctx)
 }
 
+func (c *conductor) heedState() {
+	if state, err := c.cluster.State(c.ending, c.session); err == nil && state != SessionRunning {
+		c.end(&Stop{"The work on the cluster was cancelled."})
+	}
+}
+
 func (c *conductor) watchState() {
 	for {
-		if state, err := c.cluster.State(c.ending, c.session); err == nil && state != SessionRunning {
-			c.end(&Stop{"The work on the cluster was cancelled."})
-		}
 		select {
 		case <-time.After(stateEvery):
+			c.heedState()
 		case <-c.ending.Done():
 			return
 		}
