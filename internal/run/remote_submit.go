@@ -11,6 +11,7 @@ import (
 
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
+	"fairtrial/internal/stats"
 	"fairtrial/internal/store"
 )
 
@@ -48,6 +49,9 @@ func Submit(ctx context.Context, cluster Cluster, file *store.File, plan *config
 	if err := s.load(); err != nil || len(s.runner.pending) == 0 {
 		return err
 	}
+	if s.runner.isDecided() { // it takes no worker to say so
+		return s.runner.schedule(ctx)
+	}
 	session := store.Session{ID: "fairtrial-" + strings.ToLower(rand.Text()[:16]), Terms: digest}
 	if err := file.Land(session); err != nil {
 		return err
@@ -82,6 +86,30 @@ func (s *submitter) rejoin(ctx context.Context, session store.Session, digest st
 func (s *submitter) load() error {
 	s.runner = newRunner(s.file, s.terms.Plan, s.Options)
 	return s.runner.load()
+}
+
+// isDecided reports whether --until-decided would stop before its first pending episode.
+func (r *runner) isDecided() bool {
+	if r.race == nil {
+		return false
+	}
+	pending := map[int]bool{}
+	for _, keys := range r.pending {
+		for _, key := range keys {
+			pending[key.Task] = true
+		}
+	}
+	test := stats.NewRace(len(r.plan.Candidates))
+	for _, task := range r.race.order {
+		if pending[task] {
+			break
+		}
+		test.Observe(r.race.scores[task])
+		if _, decided := test.Leader(); decided {
+			return true
+		}
+	}
+	return false
 }
 
 // writeBrief stores all that the cluster needs to finish the run alone.
