@@ -151,11 +151,8 @@ func noLongerHas(shelf string) error {
 	return fmt.Errorf("the cluster no longer has %s; resume with --no-temporal to go on without it", shelf)
 }
 
-// conclude forgets the session, here and on the cluster.
+// conclude forgets the session on the cluster and only then here, so that a resume finishes what is cut short.
 func (f *follower) conclude(ctx context.Context) error {
-	if err := f.file.Land(store.Session{}); err != nil {
-		return err
-	}
 	shelves := []Shelf{f.cluster.Shelf(briefOf(f.session.ID)), f.log.shelf}
 	for ticket, entry := range f.kept {
 		if !entry.closesTicket() {
@@ -164,7 +161,12 @@ func (f *follower) conclude(ctx context.Context) error {
 		shelves = append(shelves, f.cluster.Shelf(ticket))
 	}
 	discard(ctx, shelves)
-	f.discardBuilds(ctx)
+	if f.discardBuilds(ctx); ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if err := f.file.Land(store.Session{}); err != nil {
+		return err
+	}
 	problems := new(input.Problems)
 	switch {
 	case f.rejoined:
