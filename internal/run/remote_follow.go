@@ -66,12 +66,10 @@ func (s *submitter) follow(ctx context.Context, session store.Session, rejoined 
 func (f *follower) catchUp(ctx context.Context) error {
 	err := f.log.read(ctx, func(entry logEntry) error {
 		f.read++
-		// An earlier process may have been cut off between storing its last batch and discarding it.
-		lastStored := f.read <= f.session.Landed && f.read > f.session.Landed-landingBatch
 		if entry.Key.Task == store.BuildTask && !entry.closesTicket() {
 			f.buildTickets = append(f.buildTickets, entry.Ticket)
 		}
-		if entry.finished() && !lastStored {
+		if entry.finished() {
 			delete(f.kept, entry.Ticket)
 		} else if entry.Ticket != "" {
 			f.kept[entry.Ticket] = entry
@@ -79,8 +77,12 @@ func (f *follower) catchUp(ctx context.Context) error {
 		if entry.Last {
 			f.last = &entry
 		}
-		if f.read <= f.session.Landed {
-			return nil
+		if since := f.session.Landed - f.read; since >= 0 {
+			// An earlier process may have been cut off between storing its last batch and discarding it.
+			if entry.finished() && since < landingBatch {
+				discard(ctx, []Shelf{f.cluster.Shelf(entry.Ticket)})
+			}
+			return context.Cause(ctx)
 		}
 		if f.batch = append(f.batch, entry); len(f.batch) < landingBatch {
 			return nil
@@ -126,7 +128,7 @@ func (f *follower) land(ctx context.Context) error {
 	}
 	f.batch = nil
 	discard(ctx, finished)
-	return nil
+	return context.Cause(ctx)
 }
 
 func (f *follower) fetch(ctx context.Context, shelf Shelf, closed logEntry, landing *store.Landing) error {
