@@ -213,12 +213,12 @@ func (c *conductor) settle(ctx context.Context, offered logEntry) (closed logEnt
 	return closed, result, err
 }
 
-// offer logs the ticket first, so that no worker has one that the next conductor would miss.
+// offer logs the ticket first, so that the next conductor misses neither a worker that has it nor its shelf.
 func (c *conductor) offer(ctx context.Context, offered logEntry, work *job) error {
-	if err := addToShelf(ctx, c.cluster.Shelf(offered.Ticket), ticketItem{Job: work}); err != nil {
+	if err := c.write(ctx, offered); err != nil {
 		return err
 	}
-	if err := c.write(ctx, offered); err != nil {
+	if err := addToShelf(ctx, c.cluster.Shelf(offered.Ticket), ticketItem{Job: work}); err != nil {
 		return err
 	}
 	return c.cluster.Offer(ctx, offered.Ticket, queueOf(c.runner.plan, offered.Key).String())

@@ -136,7 +136,7 @@ func (f *follower) fetch(ctx context.Context, shelf Shelf, closed logEntry, land
 	if err != nil {
 		return err
 	}
-	if result.items < closed.Items {
+	if result.items < closed.Items && closed.Items > 1 { // the first is the job, which a lost conductor may never have stored
 		return noLongerHas(closed.Ticket)
 	}
 	if landing.Probes, landing.Exchanges = result.probes, result.exchanges; result.outcome != nil {
