@@ -71,7 +71,9 @@ func (d *desk) call(ctx context.Context, call chat.Call) (world.Result, error) {
 	if _, wrong := errors.AsType[mistake](err); wrong {
 		return world.Result{Content: "Error: " + err.Error(), IsError: true}, nil
 	}
-	if err != nil {
+	if errors.Is(err, errOnlyFaults) {
+		content = err.Error()
+	} else if err != nil {
 		d.stop(err)
 		content = "Your work is over."
 	}

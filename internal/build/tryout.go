@@ -2,6 +2,7 @@ package build
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -17,6 +18,9 @@ import (
 	"fairtrial/internal/suite"
 	"fairtrial/internal/user"
 )
+
+// errOnlyFaults is a test that told the builder nothing.
+var errOnlyFaults = errors.New("a server or tool failed in every conversation; this cost no quota, so try again")
 
 // localTest is all that a builder may say of a test. It is never decoded as a
 // task, whose checks and servers could run commands outside the sandbox.
@@ -140,7 +144,10 @@ func (d *desk) play(ctx context.Context, tasks []*suite.Task) ([]played, error) 
 			return haltAs(chat.ServerFault, err)
 		})
 	}
-	return results, group.Wait()
+	if err := group.Wait(); err != nil || slices.ContainsFunc(results, func(p played) bool { return p.End != chat.Faulted }) {
+		return results, err
+	}
+	return nil, errOnlyFaults
 }
 
 func (d *desk) playOne(ctx context.Context, in *installed, task *suite.Task) (played, error) {
@@ -153,6 +160,9 @@ func (d *desk) playOne(ctx context.Context, in *installed, task *suite.Task) (pl
 		cast.User = d.customer.With(d.meter)
 	}
 	result, err := episode.Play(ctx, task, cast)
+	if result.Fault == chat.HarnessFault {
+		return played{}, &chat.FaultError{Fault: result.Fault, Reason: result.Reason}
+	}
 	shown := played{Status: result.Status, End: result.End, Reason: result.Reason, CostUSD: spent.cost(), Messages: result.Messages, Log: result.Log}
 	if result.Fault != "" { // its words may name the host's servers and files
 		shown.Reason = "a fault of the " + string(result.Fault) + ", not of your agent; try again"

@@ -169,6 +169,21 @@ func TestAFailedClientOrServerLeavesABuildUnscoredUntilResumed(t *testing.T) {
 	}
 }
 
+func TestATestThatMetOnlyFaultsCostsNoQuota(t *testing.T) {
+	d := newWorkshop(t)
+	var asked atomic.Int64
+	server := scripted.Start(t, func(*scripted.Request) scripted.Reply {
+		if asked.Add(1) == 1 {
+			return scripted.Fail(500, "down")
+		}
+		return whole(chat.Message{Content: "Noted."})
+	})
+	const script = `printf %s "$0" >agent/agent.py; run_sample_scenarios '{}'; run_sample_scenarios '{}'`
+	builder := fmt.Sprintf("[{command: [sh, -c, %s, %s]}]", chat.JSON(script), chat.JSON(fmt.Sprintf(shopAgent, `{"": "45"}`)))
+	d.run(0, "build", d.path("shop"), "-c", d.buildConfig(server, builder), "--limit", "1", "--out", d.path("run.db"))
+	want(t, "sample runs", d.onlyBuild(d.path("run.db")).Work.SampleRuns, 1)
+}
+
 func TestABuildStoppedByItsCostLimitResumesWithoutPayingTwice(t *testing.T) {
 	d := newWorkshop(t)
 	server, path := scripted.Start(t, shopScript), d.path("run.db")

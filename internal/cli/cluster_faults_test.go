@@ -26,7 +26,7 @@ func TestFaultsOnACluster(t *testing.T) {
 	onCluster(t, map[string]func(*site){
 		"allowance": allowanceForWhatCannotReplay, "stopped-service": workerStoppedWithItsProgram, "refusal": refusalSparesOtherEpisodes,
 		"failed-read": failedReadWhileEnding, "early-cancel": cancelledBeforeAnyWorker, "cut-tidying": submitterCutWhileTidying,
-		"decided": decidedNeedsNoWorker, "failed-offers": failedOffersLeaveNothingOpen,
+		"decided": decidedNeedsNoWorker, "failed-offers": failedOffersLeaveNothingOpen, "namespace": resumedInAnotherNamespace,
 	})
 }
 
@@ -228,6 +228,22 @@ func submitterCutWhileTidying(s *site) {
 	s.within(0, "resume", s.path("run.db"))
 	want(s, "requests", len(server.Requests()), 2*3)
 	s.wantNothingOpen()
+}
+
+func resumedInAnotherNamespace(s *site) {
+	ctx, disconnect := context.WithTimeout(s.Context(), clusterPatience)
+	defer disconnect()
+	server := scripted.Start(s, func(request *scripted.Request) scripted.Reply {
+		disconnect()
+		return parrot(request)
+	})
+	s.worker(labAt(server), "key")
+	want(s, "exit code", s.try(ctx, s.submission(s.threeTurns(2), s.submitterLab("")+onLab)...).code, exitInterrupted)
+	delete(s.vars, "TEMPORAL_NAMESPACE")
+	wantText(s, s.within(exitBadInput, "resume", s.path("run.db")).stderr, `is in the namespace "namespace", not "default"`)
+	s.vars["TEMPORAL_NAMESPACE"] = s.namespace
+	s.within(0, "resume", s.path("run.db"))
+	want(s, "requests", len(server.Requests()), 2*3)
 }
 
 func decidedNeedsNoWorker(s *site) {

@@ -83,6 +83,10 @@ func startLogged(t *testing.T, command *exec.Cmd) *output {
 	}
 	t.Cleanup(func() {
 		_ = command.Wait() // it has been killed
+		// A process that is killed has no exit code to report a race with.
+		if strings.Contains(printed.String(), "DATA RACE") {
+			t.Errorf("%s has a data race", command.Args[1])
+		}
 		if t.Failed() {
 			t.Logf("%s:\n%s", command.Args[1], printed)
 		}

@@ -3,6 +3,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,7 +30,10 @@ var KeyVariables = []string{"TEMPORAL_API_KEY", "TEMPORAL_TLS_CLIENT_KEY_DATA", 
 const dialTimeout = 15 * time.Second
 
 // Temporal is a connection to one namespace.
-type Temporal struct{ client client.Client }
+type Temporal struct {
+	client    client.Client
+	namespace string
+}
 
 // Dial connects with Temporal's usual settings for TLS, API key and namespace.
 // The SDK's errors go to the log. The caller must Close.
@@ -45,7 +49,7 @@ func Dial(ctx context.Context, address string, getenv func(string) string, error
 	if err != nil {
 		return nil, fmt.Errorf("cannot reach Temporal at %s: %w; give its HOST:PORT, and check the TEMPORAL_ variables for TLS and the API key", address, err)
 	}
-	t := &Temporal{connected}
+	t := &Temporal{connected, cmp.Or(options.Namespace, client.DefaultNamespace)}
 	if _, err := t.Staffed(ctx, run.ConductorQueue); err != nil {
 		t.Close()
 		return nil, fmt.Errorf("cannot use Temporal at %s: %w; check TEMPORAL_NAMESPACE and TEMPORAL_API_KEY", address, err)
@@ -91,6 +95,9 @@ func (e environment) LookupEnv(name string) (string, bool) { return e(name), e(n
 
 // Close drops the connection.
 func (t *Temporal) Close() { t.client.Close() }
+
+// Namespace implements run.Cluster.
+func (t *Temporal) Namespace() string { return t.namespace }
 
 // Begin implements run.Cluster.
 func (t *Temporal) Begin(ctx context.Context, session string) error {

@@ -24,6 +24,8 @@ import (
 // Cluster is what a run needs from the service between its machines. Its
 // methods are safe for concurrent use.
 type Cluster interface {
+	// Namespace is the part of the service that is in use. It sees no other's sessions.
+	Namespace() string
 	// Shelf opens a list, which need not exist yet.
 	Shelf(name string) Shelf
 	// Purse names a sum, which must be opened once before it is used.

@@ -11,6 +11,7 @@ import (
 
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
+	"fairtrial/internal/input"
 	"fairtrial/internal/stats"
 	"fairtrial/internal/store"
 )
@@ -52,7 +53,7 @@ func Submit(ctx context.Context, cluster Cluster, file *store.File, plan *config
 	if s.runner.isDecided() { // it takes no worker to say so
 		return s.runner.schedule(ctx)
 	}
-	session := store.Session{ID: "fairtrial-" + strings.ToLower(rand.Text()[:16]), Terms: digest}
+	session := store.Session{ID: "fairtrial-" + strings.ToLower(rand.Text()[:16]), Address: plan.Temporal, Namespace: cluster.Namespace(), Terms: digest}
 	if err := file.Land(session); err != nil {
 		return err
 	}
@@ -70,6 +71,12 @@ func Submit(ctx context.Context, cluster Cluster, file *store.File, plan *config
 // rejoin follows an earlier submitter's session to its end. Why that one stops
 // short is not said, since what is left then gets a new session.
 func (s *submitter) rejoin(ctx context.Context, session store.Session, digest string) error {
+	// The namespace comes from the environment, and in another the session would pass for over.
+	if here := s.cluster.Namespace(); session.Address == s.terms.Plan.Temporal && session.Namespace != here {
+		problems := new(input.Problems)
+		problems.Add("TEMPORAL_NAMESPACE", "the run's work is in the namespace %q, not %q; name that one, or give the work up with --no-temporal", session.Namespace, here)
+		return problems
+	}
 	if err := s.load(); err != nil {
 		return err
 	}

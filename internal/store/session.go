@@ -14,6 +14,9 @@ const sessionNote NoteKind = "session"
 // Session is the work that a cluster has in hand for the run. The zero value is none.
 type Session struct {
 	ID string `json:"id"`
+	// Address and Namespace say where it was begun.
+	Address   string `json:"address"`
+	Namespace string `json:"namespace"`
 	// Terms is a digest of the settings that it was given.
 	Terms string `json:"terms"`
 	// Landed is how many entries of its log are in this file.
