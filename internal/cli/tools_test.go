@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -177,4 +178,20 @@ tasks:
 	}
 	want(t, "episodes", strings.Join(seen, " "), "passed unscoreduser unscoreduser unscoreduser failed")
 	wantText(t, got.stdout, "Served rate 50%", "1 of 1", "user customer")
+}
+
+func TestAnMCPServerInheritsNoEndpointsKey(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	self, _ := os.Executable()
+	server := scripted.Start(t, sayYes)
+	d.write("fairtrial.yaml", "endpoints: {lab: {url: %q, key_env: LAB_TOKEN}}\ncandidates: [lab/m]", server.BaseURL)
+	suite := d.write("s.yaml", "mcp: {command: [sh, -c, 'env >seen; exec \"$0\" mcp', %q]}\ntasks: [{id: a, turns: [hi], checks: [{contains: 'yes'}]}]", self)
+	command := d.process("run", suite, "--min-pass", "1")
+	command.Env = append(command.Env, "LAB_TOKEN=sk-made-up", "LAB_SETTING=plain")
+	if output, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	seen := string(d.contents("seen"))
+	want(t, "inherited", fmt.Sprint(strings.Contains(seen, "LAB_SETTING=plain"), strings.Contains(seen, "sk-made-up")), "true false")
 }

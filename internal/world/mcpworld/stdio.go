@@ -68,7 +68,10 @@ func newCommand(server world.MCP, setup world.Setup, folder *scratch) *exec.Cmd 
 		command.Dir = folder.dir
 	}
 	// A tool may show its environment to the model, so keys go only where `env` sends them.
-	command.Env = slices.DeleteFunc(command.Environ(), keyVariable.MatchString)
+	command.Env = slices.DeleteFunc(command.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return keyVariable.MatchString(entry) || slices.Contains(setup.KeyVariables, name)
+	})
 	for name, value := range server.Env {
 		command.Env = append(command.Env, name+"="+variableMark.ReplaceAllStringFunc(folder.fill(value), os.ExpandEnv))
 	}
