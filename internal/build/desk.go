@@ -47,6 +47,8 @@ type desk struct {
 	seen     record.Work
 	// testKit is an unwatched copy of the kit, so that what the agent opens in a test is not the builder's reading.
 	testKit string
+	// testFault is what spoiled the last test that met only faults.
+	testFault *chat.FaultError
 }
 
 func newDesk(w *workshop) *desk {

@@ -40,6 +40,8 @@ type played struct {
 	CostUSD  *float64       `json:"cost_usd"`
 	Messages []chat.Message `json:"messages"`
 	Log      string         `json:"log,omitempty"`
+
+	fault *chat.FaultError
 }
 
 func (d *desk) runLocalTest(ctx context.Context, test localTest) (string, error) {
@@ -147,10 +149,12 @@ func (d *desk) play(ctx context.Context, tasks []*suite.Task) ([]played, error) 
 	if err := group.Wait(); err != nil || slices.ContainsFunc(results, func(p played) bool { return p.End != chat.Faulted }) {
 		return results, err
 	}
+	d.testFault = results[0].fault
 	return nil, errOnlyFaults
 }
 
 func (d *desk) playOne(ctx context.Context, in *installed, task *suite.Task) (played, error) {
+	task.KeyVariables = d.plan.KeyVariables
 	spent := &meter{Journal: d.meter, seat: chat.AgentSeat}
 	spec := agent.ProgramSpec{Models: d.menu, Journal: spent, Timeout: time.Duration(task.TimeLimit), MaxRequests: run.MaxRequests(task)}
 	cast := episode.Cast{Agent: func(ctx context.Context, stage agent.Stage) (agent.Agent, error) {
@@ -165,6 +169,7 @@ func (d *desk) playOne(ctx context.Context, in *installed, task *suite.Task) (pl
 	}
 	shown := played{Status: result.Status, End: result.End, Reason: result.Reason, CostUSD: spent.cost(), Messages: result.Messages, Log: result.Log}
 	if result.Fault != "" { // its words may name the host's servers and files
+		shown.fault = &chat.FaultError{Fault: result.Fault, Reason: "none of the builder's tests could be played: " + result.Reason}
 		shown.Reason = "a fault of the " + string(result.Fault) + ", not of your agent; try again"
 	}
 	if len(task.AllChecks()) == 0 {

@@ -184,6 +184,23 @@ func TestATestThatMetOnlyFaultsCostsNoQuota(t *testing.T) {
 	want(t, "sample runs", d.onlyBuild(d.path("run.db")).Work.SampleRuns, 1)
 }
 
+func TestABuilderThatCouldNeverTestIsNotScored(t *testing.T) {
+	d := newWorkshop(t)
+	var mended atomic.Bool
+	server := scripted.Start(t, func(*scripted.Request) scripted.Reply {
+		if !mended.Swap(true) {
+			return scripted.Fail(500, "down")
+		}
+		return whole(chat.Message{Content: "Noted."})
+	})
+	const script = `printf %s "$0" >agent/agent.py; run_sample_scenarios '{}'; submit`
+	builder := fmt.Sprintf("[{command: [sh, -c, %s, %s]}]", chat.JSON(script), chat.JSON(fmt.Sprintf(shopAgent, `{"": "45"}`)))
+	got := d.run(exitIncomplete, "build", d.path("shop"), "-c", d.buildConfig(server, builder), "--limit", "1", "--out", d.path("run.db"))
+	wantText(t, got.stdout, "Ended fault", "none of the builder's tests could be played")
+	d.run(0, "resume", d.path("run.db"), "--retry-unscored")
+	want(t, "score", d.onlyBuild(d.path("run.db")).Score.Value, 1)
+}
+
 func TestABuildStoppedByItsCostLimitResumesWithoutPayingTwice(t *testing.T) {
 	d := newWorkshop(t)
 	server, path := scripted.Start(t, shopScript), d.path("run.db")
