@@ -79,7 +79,7 @@ func killedBuilder(s *site) {
 	eventually(s.T, "the second worker is building", func() bool { return held.Load() == 2 })
 	s.builder(server, "third")
 	s.kill(first)
-	wantText(s, submitted(0).stderr, "The build of ours#1 is the workflow", "The build of ours#2 has ended: submitted")
+	wantText(s, submitted(0).stderr, "The build of ours#1 is the workflow", "was cut off on its worker, and starts again", "The build of ours#2 has ended: submitted")
 	const perBuild = 8 + 1 + 2 + 5
 	want(s, "requests, of which only the one in flight is repeated", len(server.Requests()), 2*perBuild+1)
 	s.wantNothingOpen()
@@ -188,9 +188,7 @@ func buildFaultsOnWorkers(s *site) {
 	})
 	s.worker(labAt(server), "no sandbox", "--allow-commands")
 	builders := strings.Replace(builtIn, "]", ", {name: absent, command: [no-such-builder]}]", 1)
-	submitter := s.process(s.buildSubmission(builders, "--limit", "1")...)
-	submitter.Env = append(submitter.Env, "TEMPORAL_NAMESPACE="+s.namespace)
-	printed := startLogged(s.T, submitter)
+	submitter, printed := s.submitter(s.buildSubmission(builders, "--limit", "1"))
 	eventually(s.T, "the submitter says what it waits for", func() bool {
 		return strings.Contains(printed.String(), "fairtrial-builds-endpoint-lab. Start one with: fairtrial worker --temporal "+s.temporal.address+" --endpoint lab --builds 1 --allow-commands")
 	})

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"path"
 	"strconv"
@@ -27,6 +25,7 @@ func TestFaultsOnACluster(t *testing.T) {
 		"allowance": allowanceForWhatCannotReplay, "stopped-service": workerStoppedWithItsProgram, "refusal": refusalSparesOtherEpisodes,
 		"failed-read": failedReadWhileEnding, "early-cancel": cancelledBeforeAnyWorker, "cut-tidying": submitterCutWhileTidying,
 		"decided": decidedNeedsNoWorker, "failed-offers": failedOffersLeaveNothingOpen, "namespace": resumedInAnotherNamespace,
+		"late-taker": ticketTakenAsItIsWithdrawn, "missing-script": scriptMissingOnAWorker, "trouble": conductorsTroubleIsSaid,
 	})
 }
 
@@ -46,10 +45,7 @@ func init() {
 
 // through is the site behind a proxy, which shows each call to Temporal to allow, and fails those that it refuses.
 func (s *site) through(allow func(method string) bool) *site {
-	plain := new(http.Protocols)
-	plain.SetUnencryptedHTTP2(true)
-	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s.temporal.address})
-	proxy.Transport, proxy.ErrorHandler = &http.Transport{Protocols: plain}, func(http.ResponseWriter, *http.Request, error) {}
+	proxy, plain := s.proxy()
 	front := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if allow(path.Base(r.URL.Path)) {
 			proxy.ServeHTTP(w, r)
@@ -62,15 +58,6 @@ func (s *site) through(allow func(method string) bool) *site {
 	front.Start()
 	s.Cleanup(front.Close)
 	return &site{s.desk, &devServer{address: front.Listener.Addr().String()}, s.namespace}
-}
-
-func (s *site) cancelSession() {
-	var session []listedWorkflow
-	eventually(s.T, "the run is listed", func() bool {
-		session = s.workflows(`WorkflowType="fairtrial-run"`)
-		return len(session) == 1
-	})
-	s.ask("workflow", "cancel", "-w", session[0].Execution.WorkflowID)
 }
 
 // The second episode needs $5, and its first allowance is about $2.50.
@@ -254,4 +241,59 @@ func decidedNeedsNoWorker(s *site) {
 	}
 	s.run(0, "run", s.write("suite.yaml", text), "--base-url", server.BaseURL, "--model", "good", "--model", "bad", "--until-decided", "--out", s.path("run.db"))
 	wantText(s, s.within(0, "resume", s.path("run.db"), "--temporal", s.temporal.address).stderr, "Decided after")
+}
+
+// The worker's one place comes free after the conductor has seen the next ticket waiting, and before it ends that.
+func ticketTakenAsItIsWithdrawn(s *site) {
+	var armed atomic.Bool
+	ending := make(chan struct{})
+	free := sync.OnceFunc(func() { close(ending) })
+	server := scripted.Start(s, func(request *scripted.Request) scripted.Reply {
+		armed.Store(true)
+		s.hold(ending)
+		return parrot(request)
+	})
+	s.through(func(method string) bool {
+		if method == "TerminateWorkflowExecution" && armed.Load() {
+			free()
+			time.Sleep(3 * time.Second)
+		}
+		return true
+	}).worker(labAt(server), "key", "--concurrency", "1")
+	submitted := s.meanwhile(s.submission(s.threeTurns(2), s.submitterLab("")+onLab)...)
+	eventually(s.T, "one episode is in flight and one waits", func() bool {
+		return armed.Load() && len(s.workflows(`WorkflowType="fairtrial-episode" AND ExecutionStatus="Running"`)) == 2
+	})
+	s.cancelSession()
+	submitted(exitIncomplete)
+	want(s, "episodes", len(s.export(s.path("run.db"))), 1)
+	want(s, "requests", len(server.Requests()), 3)
+}
+
+// The scripts are gone by the time that a worker starts, as they would be on another machine.
+func scriptMissingOnAWorker(s *site) {
+	server := scripted.Start(s, parrot)
+	scripts := []string{s.write("agent.sh", "exit 0"), s.write("check.sh", "exit 0")}
+	suite := s.write("suite.yaml", "tasks: [{id: a, turns: [hi], checks: [{command: [cat, check.sh]}]}]")
+	submitted := s.meanwhile(s.submission(suite, s.submitterLab("")+"candidates: [{name: mine, command: [sh, agent.sh], models: [lab/small]}, lab/small]")...)
+	eventually(s.T, "the run is handed over", func() bool { return len(s.workflows(`WorkflowType="fairtrial-run"`)) == 1 })
+	for _, script := range scripts {
+		want(s, "removing", os.Remove(script), nil)
+	}
+	s.worker(labAt(server), "key", "--allow-commands")
+	wantText(s, submitted(exitIncomplete).stderr, "there is no "+scripts[0], "there is no "+scripts[1])
+	want(s, "episodes", len(s.export(s.path("run.db"))), 0)
+}
+
+func conductorsTroubleIsSaid(s *site) {
+	var mended atomic.Bool
+	s.through(func(method string) bool {
+		return method != "SignalWithStartWorkflowExecution" || mended.Load()
+	}).worker(labAt(scripted.Start(s, parrot)), "key")
+	_, printed := s.submitter(s.submission(s.threeTurns(1), s.submitterLab("")+onLab))
+	eventually(s.T, "the submitter says why nothing happens", func() bool {
+		return strings.Contains(printed.String(), "The worker that schedules has failed, and one is trying again: cannot write to Temporal")
+	})
+	mended.Store(true)
+	eventually(s.T, "the episode has landed", func() bool { return len(s.export(s.path("run.db"))) == 1 })
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"strings"
 	"sync/atomic"
@@ -86,12 +84,7 @@ func cancelAndGoOnLocally(s *site) {
 	s.worker(labAt(server), "on the worker")
 	submitted := s.meanwhile(s.submission(s.threeTurns(200), labAt(server)+onLab, "--concurrency", "1")...)
 	eventually(s.T, "the second episode is in flight", inFlight.Load)
-	var session []listedWorkflow
-	eventually(s.T, "the run is listed", func() bool {
-		session = s.workflows(`WorkflowType="fairtrial-run"`)
-		return len(session) == 1
-	})
-	s.ask("workflow", "cancel", "-w", session[0].Execution.WorkflowID)
+	s.cancelSession()
 	close(cancelled)
 	wantText(s, submitted(exitIncomplete).stderr, "The work on the cluster was cancelled.")
 	landed := len(s.export(s.path("run.db")))
@@ -139,10 +132,7 @@ func workersWithOtherStacks(s *site) {
 // The development server has neither, so a proxy before it ends TLS and asks for the key.
 func tlsAndAPIKey(s *site) {
 	const key = "temporal-api-key"
-	plain := new(http.Protocols)
-	plain.SetUnencryptedHTTP2(true)
-	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s.temporal.address})
-	proxy.Transport, proxy.ErrorHandler = &http.Transport{Protocols: plain}, func(http.ResponseWriter, *http.Request, error) {}
+	proxy, _ := s.proxy()
 	front := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "Bearer "+key {
 			w.WriteHeader(http.StatusUnauthorized)

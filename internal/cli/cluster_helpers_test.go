@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"os/exec"
 	"regexp"
@@ -143,6 +146,13 @@ func (s *site) worker(configuration, key string, args ...string) *exec.Cmd {
 	return command
 }
 
+// submitter starts a submission as a process, whose output can be watched.
+func (s *site) submitter(args []string) (*exec.Cmd, *output) {
+	command := s.process(args...)
+	command.Env = append(command.Env, "TEMPORAL_NAMESPACE="+s.namespace)
+	return command, startLogged(s.T, command)
+}
+
 // scratch takes what a killed worker leaves behind. Its path is short enough for a socket.
 func (s *site) scratch() string {
 	dir, err := os.MkdirTemp("", "w")
@@ -195,6 +205,24 @@ func (s *site) hold(until chan struct{}) {
 	case <-until:
 	case <-s.Context().Done():
 	}
+}
+
+// proxy passes calls on to Temporal, in the protocol that it gives too.
+func (s *site) proxy() (http.Handler, *http.Protocols) {
+	plain := new(http.Protocols)
+	plain.SetUnencryptedHTTP2(true)
+	proxy := httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: s.temporal.address})
+	proxy.Transport, proxy.ErrorHandler = &http.Transport{Protocols: plain}, func(http.ResponseWriter, *http.Request, error) {}
+	return proxy, plain
+}
+
+func (s *site) cancelSession() {
+	var session []listedWorkflow
+	eventually(s.T, "the run is listed", func() bool {
+		session = s.workflows(`WorkflowType="fairtrial-run"`)
+		return len(session) == 1
+	})
+	s.ask("workflow", "cancel", "-w", session[0].Execution.WorkflowID)
 }
 
 func (s *site) wantNothingOpen() {

@@ -120,9 +120,7 @@ func disconnectAndResume(s *site) {
 		}
 		return parrot(request)
 	})
-	submitter := s.process(s.submission(s.threeTurns(6), s.submitterLab("")+onLab, "--concurrency", "1")...)
-	submitter.Env = append(submitter.Env, "TEMPORAL_NAMESPACE="+s.namespace)
-	printed := startLogged(s.T, submitter)
+	submitter, printed := s.submitter(s.submission(s.threeTurns(6), s.submitterLab("")+onLab, "--concurrency", "1"))
 	eventually(s.T, "the submitter says what it waits for", func() bool {
 		return strings.Contains(printed.String(), "Waiting for a worker on the task queue fairtrial-endpoint-lab")
 	})
@@ -240,6 +238,7 @@ func TestClusterInputIsRefusedBeforeAnythingIsSent(t *testing.T) {
 	suite := d.write("suite.yaml", "tasks: [{id: a, turns: [hi], checks: [{contains: hi}]}]")
 	submission := []string{"run", suite, "--base-url", closed.BaseURL, "--model", "m", "--temporal", address, "--out", d.path("run.db")}
 	wantText(t, d.run(exitBadInput, submission...).stderr, "cannot reach Temporal at "+address)
+	wantText(t, d.run(exitBadInput, "worker", "--temporal", closed.URL, "--base-url", closed.BaseURL).stderr, "as HOST:PORT, such as "+address)
 	d.vars["TEMPORAL_CONFIG_FILE"] = d.write("temporal.toml", "not toml")
 	wantText(t, d.run(exitBadInput, submission...).stderr, "cannot read Temporal's settings")
 	d.write("suite.yaml", "mcp: {url: %q, key_env: LAB_KEY}\ntasks: [{id: a, turns: [hi], checks: [{contains: hi}]}]", closed.URL)

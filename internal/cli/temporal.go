@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -36,7 +37,7 @@ func executePlan(ctx context.Context, file *store.File, plan *config.Plan, optio
 	}
 	temporal, err := cluster.Dial(ctx, plan.Temporal, options.Getenv, io.Discard)
 	if err != nil {
-		return err
+		return fmt.Errorf("%w. If it is gone for good, resume with --no-temporal", err)
 	}
 	defer temporal.Close()
 	return run.Submit(ctx, temporal, file, plan, version(), options)

@@ -69,7 +69,8 @@ func (f *workerFlags) work(ctx context.Context, env *Env) error {
 	defer temporal.Close()
 	station := run.NewStation(run.StationSpec{
 		Name: cluster.Name(), Version: version(), Plan: plan, Getenv: env.Getenv, AllowCommands: f.allowCommands,
-		Yards: build.Machine{SearchPath: env.Getenv("PATH"), Private: []string{cmp.Or(f.config.File, config.DefaultFile)}},
+		Yards: build.Machine{SearchPath: env.Getenv("PATH"), Private: append(cluster.PrivateFiles(env.Getenv), cmp.Or(f.config.File, config.DefaultFile))},
+		Say:   func(message string) { env.say("%s", message) },
 	})
 	defer station.Close()
 	err = temporal.Work(ctx, station, queues, func() {

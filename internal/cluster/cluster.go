@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"go.temporal.io/api/enums/v1"
@@ -27,6 +28,11 @@ import (
 // KeyVariables hold Temporal's own secrets, which no program may see.
 var KeyVariables = []string{"TEMPORAL_API_KEY", "TEMPORAL_TLS_CLIENT_KEY_DATA", "TEMPORAL_CODEC_AUTH"}
 
+// PrivateFiles lists where Temporal's secrets may be, which no sandbox may show.
+func PrivateFiles(getenv func(string) string) []string {
+	return []string{configFile(getenv), getenv("TEMPORAL_TLS_CLIENT_KEY_PATH")}
+}
+
 const dialTimeout = 15 * time.Second
 
 // Temporal is a connection to one namespace.
@@ -38,6 +44,9 @@ type Temporal struct {
 // Dial connects with Temporal's usual settings for TLS, API key and namespace.
 // The SDK's errors go to the log. The caller must Close.
 func Dial(ctx context.Context, address string, getenv func(string) string, errorLog io.Writer) (*Temporal, error) {
+	if _, bare, hasScheme := strings.Cut(address, "://"); hasScheme && strings.HasPrefix(address, "http") {
+		return nil, fmt.Errorf("write Temporal's address as HOST:PORT, such as %s; TEMPORAL_TLS switches TLS on", strings.TrimRight(bare, "/"))
+	}
 	options, err := clientOptions(address, getenv)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read Temporal's settings: %w", err)
@@ -124,14 +133,31 @@ func (t *Temporal) End(ctx context.Context, session string) error {
 func (t *Temporal) State(ctx context.Context, session string) (run.SessionState, error) {
 	described, err := t.client.DescribeWorkflow(ctx, session, "")
 	switch {
+	case unlessGone(err) != nil:
+		return run.SessionOver, fmt.Errorf("cannot reach Temporal: %w", err)
 	case err != nil:
-		return run.SessionOver, unlessGone(err)
+		return run.SessionOver, nil
 	case described.RawResponse.GetWorkflowExecutionInfo().GetStatus() != enums.WORKFLOW_EXECUTION_STATUS_RUNNING:
 		return run.SessionOver, nil
 	case described.RawResponse.GetWorkflowExtendedInfo().GetCancelRequested():
 		return run.SessionEnding, nil
 	}
 	return run.SessionRunning, nil
+}
+
+// Trouble implements run.Cluster. A worker that was stopped or lost is no trouble.
+func (t *Temporal) Trouble(ctx context.Context, session string) (string, error) {
+	described, err := t.client.DescribeWorkflow(ctx, session, "")
+	if err != nil {
+		return "", unlessGone(err)
+	}
+	for _, activity := range described.RawResponse.GetPendingActivities() {
+		failure := activity.GetLastFailure()
+		if info := failure.GetApplicationFailureInfo(); info != nil && info.GetCategory() != enums.APPLICATION_ERROR_CATEGORY_BENIGN {
+			return failure.GetMessage(), nil
+		}
+	}
+	return "", nil
 }
 
 // Await implements run.Cluster.
@@ -157,11 +183,20 @@ func (t *Temporal) Waiting(ctx context.Context, ticket string) (bool, error) {
 	return described.RawResponse.GetWorkflowExecutionInfo().GetStatus() == enums.WORKFLOW_EXECUTION_STATUS_RUNNING, nil
 }
 
-// Withdraw implements run.Cluster.
+// Withdraw implements run.Cluster. A worker may take the ticket between our look
+// and our ending it, so it is marked first, and a worker looks for that mark before it begins.
 func (t *Temporal) Withdraw(ctx context.Context, ticket string) error {
+	if err := t.End(ctx, ticket); err != nil {
+		return err
+	}
 	if waiting, err := t.Waiting(ctx, ticket); err != nil || !waiting {
 		return err
 	}
+	return t.Abandon(ctx, ticket)
+}
+
+// Abandon implements run.Cluster. A worker learns of it at its next heartbeat.
+func (t *Temporal) Abandon(ctx context.Context, ticket string) error {
 	return unlessGone(t.client.TerminateWorkflow(ctx, ticket, "", "withdrawn"))
 }
 

@@ -42,7 +42,9 @@ func conductSession(ctx workflow.Context, session string) error {
 }
 
 // playTicket makes one attempt. The conductor makes the next, once it has counted what this one spent.
+// Cancelling the workflow only marks the ticket as withdrawn.
 func playTicket(ctx workflow.Context, ticket, queue string) error {
+	ctx, _ = workflow.NewDisconnectedContext(ctx)
 	ctx = workflow.WithActivityOptions(ctx, workflow.ActivityOptions{
 		TaskQueue: queue, StartToCloseTimeout: unlimited, HeartbeatTimeout: lostAfter, RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1},
 	})
@@ -69,6 +71,9 @@ func (t *Temporal) Work(ctx context.Context, station *run.Station, queues map[ru
 		options.MaxConcurrentActivityExecutionSize = atOnce
 		playing := worker.New(t.client, queue.String(), options)
 		playing.RegisterActivityWithOptions(beating(ctx, func(ctx context.Context, ticket string) error {
+			if state, err := t.State(ctx, ticket); err != nil || state != run.SessionRunning {
+				return err
+			}
 			return station.Play(ctx, t, ticket)
 		}), activity.RegisterOptions{Name: playActivity})
 		workers = append(workers, playing)
@@ -112,6 +117,10 @@ func beating(running context.Context, work func(context.Context, string) error) 
 				}
 			}
 		})
-		return work(working, name)
+		err := work(working, name)
+		if err != nil && running.Err() != nil { // the SDK logs any other kind
+			return temporal.NewApplicationErrorWithOptions("the worker was stopped", "", temporal.ApplicationErrorOptions{Category: temporal.ApplicationErrorCategoryBenign})
+		}
+		return err
 	}
 }

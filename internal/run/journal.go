@@ -62,7 +62,7 @@ func (j *journal) Admit(ctx context.Context) error {
 
 // Record implements endpoint.Journal.
 func (j *journal) Record(exchange chat.Exchange) error {
-	if j.key.Task == 0 {
+	if j.key.IsWarmUp() {
 		exchange.Seat = chat.ProbeSeat
 	}
 	j.budget.charge(&exchange)

@@ -20,6 +20,16 @@ import (
 //   - The conductor (Conduct) is the ordinary scheduler, on some worker. It
 //     writes a ticket for each episode and each build, and keeps the log.
 //   - A worker's Station plays one ticket, and adds what happens to its shelf.
+//
+// The words:
+//
+//	session  one handing-over of all that is pending
+//	shelf    a durable list; the brief, the log, each ticket and each archive is one
+//	brief    the plan, tasks and exchanges so far that a session starts from
+//	ticket   one worker's one try at a warm-up, episode or build; its first item is the job
+//	places   an endpoint's concurrency, as the conductor shares it out; a station keeps to them by turns
+//	bench    a candidate that a station keeps warm between tickets
+//	purse    what a session's builds have spent
 
 // Cluster is what a run needs from the service between its machines. Its
 // methods are safe for concurrent use.
@@ -36,6 +46,8 @@ type Cluster interface {
 	// End asks the conductor to start nothing more.
 	End(ctx context.Context, session string) error
 	State(ctx context.Context, session string) (SessionState, error)
+	// Trouble is the error with which the session's last conductor gave up, if it did.
+	Trouble(ctx context.Context, session string) (string, error)
 
 	// Offer has one worker of the queue Play the ticket, at most once.
 	Offer(ctx context.Context, ticket, queue string) error
@@ -45,6 +57,8 @@ type Cluster interface {
 	Waiting(ctx context.Context, ticket string) (bool, error)
 	// Withdraw takes back a ticket, unless a worker has begun it.
 	Withdraw(ctx context.Context, ticket string) error
+	// Abandon takes back a ticket, even from a worker.
+	Abandon(ctx context.Context, ticket string) error
 	// Staffed reports whether any worker has lately asked the queue for work.
 	Staffed(ctx context.Context, queue string) (bool, error)
 }
@@ -87,6 +101,8 @@ type terms struct {
 	Plan        *config.Plan
 	Version     string
 	AcceptStack bool
+	// ProgramFiles must be on a worker, by candidate.
+	ProgramFiles map[string][]string `json:",omitempty"`
 }
 
 // excerpt is a part of a run file. A brief is a list of them, and a job holds one.
@@ -96,7 +112,9 @@ type excerpt struct {
 	Notes     []store.Note            `json:",omitempty"`
 	Summaries []store.TaskSummary     `json:",omitempty"`
 	Tasks     map[int]json.RawMessage `json:",omitempty"`
-	Episodes  []plannedEpisode        `json:",omitempty"`
+	// CheckFiles must be on a worker, by task.
+	CheckFiles map[int][]string `json:",omitempty"`
+	Episodes   []plannedEpisode `json:",omitempty"`
 }
 
 // plannedEpisode has a status once it has finished, and until then its exchanges so far.

@@ -127,8 +127,8 @@ func (f *follower) discardBuilds(ctx context.Context) {
 	for _, each := range plan.Builds.Each {
 		shelves = append(shelves, f.cluster.Shelf(storedAgentOf(session, plan, each.Candidate)))
 	}
-	for _, ticket := range f.buildTickets {
-		shelves = append(shelves, f.cluster.Shelf(agentOf(ticket)))
+	for _, offered := range f.builds {
+		shelves = append(shelves, f.cluster.Shelf(agentOf(offered.Ticket)))
 	}
 	discard(ctx, shelves)
 	_ = f.cluster.Purse(purseOf(session)).Discard(ctx) // it would only take room

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -15,6 +16,7 @@ const benchIdle = time.Minute
 
 // benches keeps candidates and their helpers seated from one ticket to the next.
 type benches struct {
+	say  func(message string)
 	lock sync.Mutex
 	open map[benchName]*bench
 }
@@ -44,6 +46,7 @@ func (all *benches) sit(ctx context.Context, name benchName, r *runner, candidat
 	b.lock.Lock()
 	defer b.lock.Unlock()
 	if b.contestant == nil {
+		all.say(fmt.Sprintf("Playing %s for %s.", name.candidate, name.session))
 		if err := b.seat(ctx, r, candidate); err != nil {
 			return b, err
 		}

@@ -18,7 +18,7 @@ import (
 // unmadeBuilds lists the builds that have not finished.
 func (f *remoteFile) unmadeBuilds() (keys []store.Key) {
 	for _, planned := range f.whole.Episodes {
-		if planned.Task == store.BuildTask && !planned.finished() {
+		if planned.IsBuild() && !planned.finished() {
 			keys = append(keys, planned.Key)
 		}
 	}

@@ -22,7 +22,9 @@ const (
 	stateEvery = time.Second
 )
 
-// conductor stands in for a runner's models: it has workers play what the runner schedules.
+// conductor stands in for a runner's models: it has workers play what the runner
+// schedules. It sees an episode by taking places and pursuing it; it pursues by
+// playing one ticket after another; and it plays by offering one and settling it.
 type conductor struct {
 	cluster Cluster
 	session string
@@ -150,7 +152,7 @@ func (c *conductor) pursue(ctx context.Context, key store.Key) (status chat.Stat
 			return closed.Status, cost, c.heed(key.Candidate, result.outcome)
 		}
 		// A builder may ask anew on every try, so its exchanges prove no progress.
-		if losses++; len(result.exchanges) > 0 && key.Task != store.BuildTask {
+		if losses++; len(result.exchanges) > 0 && !key.IsBuild() {
 			losses = 0
 		} else if losses == mostLosses {
 			return "", cost, &Stop{fmt.Sprintf("%d workers in a row were lost to one piece of work for %s; see their logs.", mostLosses, key.Candidate)}
@@ -180,7 +182,7 @@ func (c *conductor) heed(candidate string, ended *outcome) error {
 func (c *conductor) play(ctx context.Context, key store.Key, costSoFar float64) (closed logEntry, result ticketResult, err error) {
 	budget := c.runner.budget
 	work := &job{excerpt: c.file.excerptFor(key), Session: c.session, Key: key, Places: c.places.shares}
-	if key.Task <= 0 { // a warm-up costs next to nothing and may wait long for its worker; builds share the purse
+	if !key.IsEpisode() { // a warm-up costs next to nothing and may wait long for its worker; builds share the purse
 		err = budget.admitRequest()
 	} else {
 		work.Allowance, err = budget.allow(c.runner.plan.Concurrency, 2*costSoFar)
@@ -190,9 +192,6 @@ func (c *conductor) play(ctx context.Context, key store.Key, costSoFar float64) 
 		return closed, result, err
 	}
 	offered := logEntry{Ticket: fmt.Sprintf("%s/%d.%d", c.session, c.epoch, c.tickets.Add(1)), Key: key}
-	if key.Task == store.BuildTask {
-		offered.Said = []string{fmt.Sprintf("The build of %s is the workflow %s.", key.Candidate, offered.Ticket)}
-	}
 	if err = c.offer(ctx, offered, work); err != nil {
 		c.unclosed.set(err)
 		return closed, result, err

@@ -52,7 +52,7 @@ type remoteFile struct {
 }
 
 func newRemoteFile(send func(ticketItem) error) *remoteFile {
-	return &remoteFile{send: send, whole: excerpt{Tasks: map[int]json.RawMessage{}}, position: map[store.Key]int{}}
+	return &remoteFile{send: send, whole: excerpt{Tasks: map[int]json.RawMessage{}, CheckFiles: map[int][]string{}}, position: map[store.Key]int{}}
 }
 
 // include adds an excerpt, before the file is in use.
@@ -65,6 +65,7 @@ func (f *remoteFile) include(part excerpt) {
 		f.whole.Summaries = append(f.whole.Summaries, summary)
 	}
 	maps.Copy(f.whole.Tasks, part.Tasks)
+	maps.Copy(f.whole.CheckFiles, part.CheckFiles)
 	for _, planned := range part.Episodes {
 		f.position[planned.Key] = len(f.whole.Episodes)
 		f.whole.Episodes = append(f.whole.Episodes, planned)
@@ -82,8 +83,9 @@ func (f *remoteFile) excerptFor(key store.Key) excerpt {
 	if position, planned := f.position[buildKey(key.Candidate)]; planned {
 		part.Episodes = append(part.Episodes, f.whole.Episodes[position])
 	}
-	if key.Task > 0 {
+	if key.IsEpisode() {
 		part.Tasks = map[int]json.RawMessage{key.Task: f.whole.Tasks[key.Task]}
+		part.CheckFiles = map[int][]string{key.Task: f.whole.CheckFiles[key.Task]}
 		part.Episodes = append(part.Episodes, f.whole.Episodes[f.position[key]])
 	}
 	return part
@@ -134,7 +136,7 @@ func (f *remoteFile) Task(id int) (*suite.Task, error) {
 
 func (f *remoteFile) EachEntry(visit func(store.Entry) error) error {
 	for _, planned := range f.whole.Episodes {
-		if planned.Task == store.BuildTask {
+		if planned.IsBuild() {
 			continue
 		}
 		entry := store.Entry{Key: planned.Key}

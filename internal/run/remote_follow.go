@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -15,8 +14,8 @@ import (
 
 const (
 	followEvery = 300 * time.Millisecond
-	// staffEvery is how often a submitter that gets no news looks for queues without workers.
-	staffEvery = 3 * time.Second
+	// newsEvery is how often a submitter looks for reasons why nothing happens.
+	newsEvery = 3 * time.Second
 	// landingBatch is how many log entries are fetched side by side and stored in one commit.
 	landingBatch = 32
 )
@@ -33,8 +32,8 @@ type follower struct {
 	last     *logEntry
 	// kept has the tickets that are open, or that a later conductor may need.
 	kept map[string]logEntry
-	// buildTickets may each have left an agent, which workers fetch until the session ends.
-	buildTickets []string
+	// builds are the tickets offered for one. Each may have left an agent, which workers fetch until the session ends.
+	builds []logEntry
 }
 
 func (s *submitter) follow(ctx context.Context, session store.Session, rejoined bool) error {
@@ -51,8 +50,8 @@ func (s *submitter) follow(ctx context.Context, session store.Session, rejoined 
 		if f.last != nil || state == SessionOver {
 			return f.conclude(ctx)
 		}
-		if time.Since(looked) > staffEvery {
-			f.sayUnstaffed(ctx)
+		if f.sayBuilds(); time.Since(looked) > newsEvery {
+			f.sayNews(ctx, state)
 			looked = time.Now()
 		}
 		select {
@@ -66,8 +65,8 @@ func (s *submitter) follow(ctx context.Context, session store.Session, rejoined 
 func (f *follower) catchUp(ctx context.Context) error {
 	err := f.log.read(ctx, func(entry logEntry) error {
 		f.read++
-		if entry.Key.Task == store.BuildTask && !entry.closesTicket() {
-			f.buildTickets = append(f.buildTickets, entry.Ticket)
+		if entry.Key.IsBuild() && !entry.closesTicket() {
+			f.builds = append(f.builds, entry)
 		}
 		if entry.finished() {
 			delete(f.kept, entry.Ticket)
@@ -158,7 +157,7 @@ func (f *follower) conclude(ctx context.Context) error {
 	shelves := []Shelf{f.cluster.Shelf(briefOf(f.session.ID)), f.log.shelf}
 	for ticket, entry := range f.kept {
 		if !entry.closesTicket() {
-			_ = f.cluster.Withdraw(ctx, ticket) // else its worker stops at the discarded shelf
+			_ = f.cluster.Abandon(ctx, ticket) // else its worker stops at the discarded shelf
 		}
 		shelves = append(shelves, f.cluster.Shelf(ticket))
 	}
@@ -175,7 +174,7 @@ func (f *follower) conclude(ctx context.Context) error {
 	case f.last == nil:
 		return errors.New("its workflow was ended from outside")
 	case f.last.Refusal != "":
-		problems.Add("--temporal", "%s", f.last.Refusal)
+		problems.Add("the cluster", "%s", f.last.Refusal)
 	}
 	return problems.Err()
 }
@@ -187,56 +186,4 @@ func discard(ctx context.Context, shelves []Shelf) {
 		discarding.Go(func() error { return shelf.Discard(ctx) })
 	}
 	_ = discarding.Wait() // what stays behind only takes room
-}
-
-func (s *submitter) sayOnce(messages ...string) {
-	for _, message := range messages {
-		if !s.said[message] {
-			s.said[message] = true
-			s.Say(message)
-		}
-	}
-}
-
-// sayUnstaffed names the queues on which work waits for a worker.
-func (f *follower) sayUnstaffed(ctx context.Context) {
-	for queue, tickets := range f.queuesInUse() {
-		message := fmt.Sprintf("Waiting for a worker on the task queue %s. Start one with: fairtrial worker --temporal %s%s", queue, f.terms.Plan.Temporal, queue.workerFlags())
-		if f.said[message] {
-			continue
-		}
-		if staffed, err := f.cluster.Staffed(ctx, queue.String()); err != nil || staffed {
-			continue
-		}
-		// A worker that has its hands full for long stops asking too.
-		waits := func(ticket string) bool {
-			waiting, _ := f.cluster.Waiting(ctx, ticket) // it is asked again soon
-			return waiting
-		}
-		if len(tickets) == 0 || slices.ContainsFunc(tickets, waits) {
-			f.sayOnce(message)
-		}
-	}
-}
-
-// queuesInUse has the open tickets by queue. Until a worker conducts, it has the queues that will be needed first.
-func (f *follower) queuesInUse() map[Queue][]string {
-	plan, inUse := f.terms.Plan, map[Queue][]string{}
-	for ticket, entry := range f.kept {
-		if !entry.closesTicket() {
-			queue := queueOf(plan, entry.Key)
-			inUse[queue] = append(inUse[queue], ticket)
-		}
-	}
-	if f.read > 0 {
-		return inUse
-	}
-	for candidate := range f.runner.pending {
-		first := store.Key{Candidate: candidate}
-		if plan.MakesBuilds() && len(plan.Builders) > 0 {
-			first = buildKey(candidate)
-		}
-		inUse[queueOf(plan, first)] = nil
-	}
-	return inUse
 }

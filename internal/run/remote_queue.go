@@ -53,7 +53,7 @@ func (q Queue) workerFlags() (flags string) {
 // builder's while it builds, and afterwards its agent's.
 func queueOf(plan *config.Plan, key store.Key) Queue {
 	members, work := plan.Candidate(key.Candidate).Members(), Episodes
-	if key.Task == store.BuildTask {
+	if key.IsBuild() {
 		members, work = plan.BuildMembers(key.Candidate), Builds
 		members = members[:min(len(members), 1)]
 	} else if plan.MakesBuilds() {
@@ -69,7 +69,7 @@ func queueOf(plan *config.Plan, key store.Key) Queue {
 
 // membersAsked lists the models that a ticket's worker must reach.
 func membersAsked(plan *config.Plan, key store.Key) []*config.Member {
-	if key.Task == store.BuildTask {
+	if key.IsBuild() {
 		return plan.BuildMembers(key.Candidate)
 	}
 	return slices.Concat(plan.Candidate(key.Candidate).Members(), plan.Helpers())

@@ -11,8 +11,6 @@ import (
 	"fairtrial/internal/config"
 	"fairtrial/internal/endpoint"
 	"fairtrial/internal/input"
-	"fairtrial/internal/store"
-	"fairtrial/internal/suite"
 )
 
 // StationSpec is a worker's own configuration.
@@ -24,6 +22,8 @@ type StationSpec struct {
 	Getenv        func(string) string
 	AllowCommands bool
 	Yards         Yards
+	// Say tells the worker's own user what it takes up.
+	Say func(message string)
 }
 
 // Station plays tickets on one machine.
@@ -36,7 +36,7 @@ type Station struct {
 
 // NewStation prepares to play tickets. The caller must Close.
 func NewStation(spec StationSpec) *Station {
-	return &Station{StationSpec: spec, connections: Connect(spec.Plan, spec.Getenv), benches: benches{open: map[benchName]*bench{}}}
+	return &Station{StationSpec: spec, connections: Connect(spec.Plan, spec.Getenv), benches: benches{open: map[benchName]*bench{}, say: spec.Say}}
 }
 
 // Close stops the station's servers, once no ticket is being played.
@@ -117,7 +117,8 @@ func (s *Station) play(ctx context.Context, cluster Cluster, work *job, file *re
 	plan.KeyVariables = slices.Concat(plan.KeyVariables, s.Plan.KeyVariables)
 	r := newRunner(file, plan, Options{Getenv: s.Getenv, Say: say, Progress: func(Progress) {}, AcceptStack: work.Terms.AcceptStack, Yards: s.Yards})
 	r.connections, r.tasks, r.budget, r.turns = s.connections, file.whole.Summaries, newBudget(nil, 0), s.connections.turnsWithin(work.Places)
-	if work.Key.Task == store.BuildTask {
+	if work.Key.IsBuild() {
+		s.Say(fmt.Sprintf("Building %s for %s.", work.Key.Candidate, work.Session))
 		return buildOnStation(ctx, r, cluster, work)
 	}
 	return s.playEpisode(ctx, r, work, file)
@@ -131,7 +132,7 @@ func (s *Station) playEpisode(ctx context.Context, r *runner, work *job, file *r
 	if err != nil {
 		return err
 	}
-	if work.Key.Task != 0 {
+	if work.Key.IsEpisode() {
 		r.budget = newBudget(work.Allowance, 0)
 		err = r.runEpisode(ctx, seated.contestant, work.Key)
 	}
@@ -144,57 +145,4 @@ func (s *Station) playEpisode(ctx context.Context, r *runner, work *job, file *r
 		}
 	}
 	return err
-}
-
-// admit refuses a job that needs what this worker does not have or allow.
-func (s *Station) admit(work *job, file *remoteFile) error {
-	if work.Terms.Version != s.Version {
-		cause := fmt.Sprintf("fairtrial is %s, and the submitter's is %s", s.Version, work.Terms.Version)
-		return &endpoint.Halt{Cause: cause, Fix: "Use one version everywhere, so that every episode is graded alike."}
-	}
-	candidate := work.Terms.Plan.Candidate(work.Key.Candidate)
-	if candidate == nil {
-		return errors.New("the ticket names no candidate of its run")
-	}
-	needsLeave := candidate.IsProgram() || work.Terms.Plan.Builds != nil
-	for _, member := range membersAsked(work.Terms.Plan, work.Key) {
-		if member.Serve != nil {
-			needsLeave = true
-		} else if _, reached := s.Plan.Endpoints[member.Endpoint]; !reached {
-			cause := fmt.Sprintf("there is no endpoint %q for %s", member.Endpoint, member.Name)
-			return &endpoint.Halt{Cause: cause, Fix: "Add it under `endpoints` in that worker's configuration."}
-		}
-	}
-	if work.Key.Task > 0 {
-		task, err := file.Task(work.Key.Task)
-		if err = cmp.Or(err, checkRemote(task)); err != nil {
-			return err
-		}
-		needsLeave = needsLeave || reachesOutside(task)
-	}
-	if needsLeave && !s.AllowCommands {
-		return &endpoint.Halt{
-			Cause: "commands and MCP servers that a submitter names are not allowed",
-			Fix:   "Start that worker with --allow-commands, if you trust all who can submit.",
-		}
-	}
-	return nil
-}
-
-// reachesOutside reports whether a task runs a command, or names a server of its own.
-func reachesOutside(task *suite.Task) bool {
-	for _, check := range task.AllChecks() {
-		if len(check.Command) > 0 {
-			return true
-		}
-	}
-	return task.MCP != nil
-}
-
-// checkRemote refuses a task that would have a worker send a secret to the submitter's address.
-func checkRemote(task *suite.Task) error {
-	if task.MCP != nil && task.MCP.KeyEnv != "" {
-		return fmt.Errorf("task %q has an MCP server with a key_env, and a worker sends keys only to its own endpoints; run it without --temporal", task.ID)
-	}
-	return nil
 }

@@ -36,8 +36,9 @@ type submitter struct {
 // Submit is Execute on a cluster. The work goes on if the context ends, and a
 // later Submit collects it.
 func Submit(ctx context.Context, cluster Cluster, file *store.File, plan *config.Plan, version string, options Options) error {
-	s := &submitter{Options: options, cluster: cluster, file: file, terms: terms{plan, version, options.AcceptStack}, said: map[string]bool{}}
+	s := &submitter{Options: options, cluster: cluster, file: file, terms: terms{Plan: plan, Version: version, AcceptStack: options.AcceptStack}, said: map[string]bool{}}
 	digest := fmt.Sprintf("%x", sha256.Sum256(chat.JSON(s.terms)))
+	s.terms.ProgramFiles = programFiles(plan) // they are no setting, and so not in the digest
 	earlier, err := file.Session()
 	if err != nil {
 		return err
@@ -146,7 +147,7 @@ func (s *submitter) writeBrief(ctx context.Context, session string) (err error) 
 	written := map[int]bool{}
 	for _, planned := range episodes {
 		if !planned.finished() {
-			if err := brief.addPending(s.file, &planned, planned.Task > 0 && !written[planned.Task]); err != nil {
+			if err := brief.addPending(s.file, &planned, planned.IsEpisode() && !written[planned.Task]); err != nil {
 				return err
 			}
 			written[planned.Task] = true
@@ -181,7 +182,10 @@ func (w *briefWriter) addPending(file *store.File, planned *plannedEpisode, with
 		return err
 	}
 	if w.part.Tasks == nil {
-		w.part.Tasks = map[int]json.RawMessage{}
+		w.part.Tasks, w.part.CheckFiles = map[int]json.RawMessage{}, map[int][]string{}
+	}
+	if paths := checkersFiles(task); len(paths) > 0 {
+		w.part.CheckFiles[planned.Task] = paths
 	}
 	w.part.Tasks[planned.Task] = chat.JSON(task)
 	w.size += len(w.part.Tasks[planned.Task])

@@ -36,7 +36,7 @@ func (c *conductor) takeOver(ctx context.Context) (over bool, err error) {
 		return true, err
 	}
 	for ticket, offered := range found.open {
-		if offered.Key.Task == store.BuildTask {
+		if offered.Key.IsBuild() {
 			c.inherited[offered.Key] = offered
 			delete(found.open, ticket)
 		}

@@ -11,6 +11,15 @@ type Key struct {
 	Task, Repeat int
 }
 
+// IsEpisode is false of the two keys that stand for a candidate's other exchanges.
+func (k Key) IsEpisode() bool { return k.Task > 0 }
+
+// IsWarmUp reports the key of a candidate's warm-ups and probes.
+func (k Key) IsWarmUp() bool { return k.Task == 0 }
+
+// IsBuild reports the key of a candidate's making.
+func (k Key) IsBuild() bool { return k.Task == BuildTask }
+
 const byKey = "candidate = ? AND task = ? AND repeat = ?"
 
 func (k Key) values(more ...any) []any { return append([]any{k.Candidate, k.Task, k.Repeat}, more...) }

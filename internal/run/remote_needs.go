@@ -1,0 +1,110 @@
+package run
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"fairtrial/internal/config"
+	"fairtrial/internal/endpoint"
+	"fairtrial/internal/suite"
+)
+
+// admit refuses a job that needs what this worker does not have or allow.
+func (s *Station) admit(work *job, file *remoteFile) error {
+	plan := work.Terms.Plan
+	if work.Terms.Version != s.Version {
+		cause := fmt.Sprintf("fairtrial is %s, and the submitter's is %s", s.Version, work.Terms.Version)
+		return &endpoint.Halt{Cause: cause, Fix: "Use one version everywhere, so that every episode is graded alike."}
+	}
+	candidate := plan.Candidate(work.Key.Candidate)
+	if candidate == nil {
+		return errors.New("the ticket names no candidate of its run")
+	}
+	needsLeave := candidate.IsProgram() || plan.Builds != nil
+	for _, member := range membersAsked(plan, work.Key) {
+		if member.Serve != nil {
+			needsLeave = true
+		} else if _, reached := s.Plan.Endpoints[member.Endpoint]; !reached {
+			cause := fmt.Sprintf("there is no endpoint %q for %s", member.Endpoint, member.Name)
+			return &endpoint.Halt{Cause: cause, Fix: "Add it under `endpoints` in that worker's configuration."}
+		}
+	}
+	if work.Key.IsEpisode() {
+		task, err := file.Task(work.Key.Task)
+		if err = cmp.Or(err, checkRemote(task)); err != nil {
+			return err
+		}
+		needsLeave = needsLeave || reachesOutside(task)
+	}
+	if needsLeave && !s.AllowCommands {
+		return &endpoint.Halt{
+			Cause: "commands and MCP servers that a submitter names are not allowed",
+			Fix:   "Start that worker with --allow-commands, if you trust all who can submit.",
+		}
+	}
+	return checkFiles(slices.Concat(work.Terms.ProgramFiles[candidate.Name], work.CheckFiles[work.Key.Task]))
+}
+
+// checkFiles keeps an interpreter that misses its script from passing for a
+// program that crashed, or for a check that failed.
+func checkFiles(paths []string) error {
+	for _, path := range paths {
+		if _, err := os.Stat(path); err != nil {
+			return &endpoint.Halt{Cause: fmt.Sprintf("there is no %s, which a command names", path), Fix: "No files travel; put it there, at the same path."}
+		}
+	}
+	return nil
+}
+
+// filesNamed lists the arguments of a command that are files on this machine.
+func filesNamed(command []string, dir string) (paths []string) {
+	for _, path := range command[min(len(command), 1):] {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// programFiles has the files that the plan's programs name, by candidate.
+func programFiles(plan *config.Plan) map[string][]string {
+	files := map[string][]string{}
+	for _, candidate := range plan.Candidates {
+		if named := filesNamed(candidate.Command, candidate.Dir); len(named) > 0 && !plan.MakesBuilds() {
+			files[candidate.Name] = named
+		}
+	}
+	return files
+}
+
+func checkersFiles(task *suite.Task) (paths []string) {
+	for _, check := range task.AllChecks() {
+		paths = append(paths, filesNamed(check.Command, task.Dir)...)
+	}
+	return paths
+}
+
+// reachesOutside reports whether a task runs a command, or names a server of its own.
+func reachesOutside(task *suite.Task) bool {
+	for _, check := range task.AllChecks() {
+		if len(check.Command) > 0 {
+			return true
+		}
+	}
+	return task.MCP != nil
+}
+
+// checkRemote refuses a task that would have a worker send a secret to the submitter's address.
+func checkRemote(task *suite.Task) error {
+	if task.MCP != nil && task.MCP.KeyEnv != "" {
+		return fmt.Errorf("task %q has an MCP server with a key_env, and a worker sends keys only to its own endpoints; run it without --temporal", task.ID)
+	}
+	return nil
+}
