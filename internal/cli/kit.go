@@ -58,7 +58,7 @@ func (f *kitFlags) load(ctx context.Context, env *Env, problems *input.Problems)
 	case unpriced < 0:
 		plan.Budget = cmp.Or(plan.Budget, f.terms.Budget, new(defaultBudget))
 	case cmp.Or(plan.Budget, f.terms.Budget) != nil:
-		problems.Add(f.budgetPlace(plan), "the price of %s is unknown; give it `price: {input: ..., output: ...}` under `menu`, or name a table with --prices", plan.Menu[unpriced].Name)
+		problems.Add(budgetPlace(plan), "the price of %s is unknown; give it `price: {input: ..., output: ...}` under `menu`, or name a table with --prices", plan.Menu[unpriced].Name)
 	}
 	if f.terms.Menu, f.terms.Budget = plan.Menu, plan.Budget; f.hint {
 		f.terms.Hint = cmp.Or(f.terms.Hint, kit.DefaultHint())
@@ -75,7 +75,7 @@ func (f *kitFlags) load(ctx context.Context, env *Env, problems *input.Problems)
 }
 
 // budgetPlace says where the budget was given: with --from, that may be the kit.
-func (f *kitFlags) budgetPlace(plan *config.Plan) string {
+func budgetPlace(plan *config.Plan) string {
 	if plan.Budget == nil {
 		return "the budget in kit.json"
 	}

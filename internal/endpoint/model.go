@@ -86,7 +86,7 @@ func (j journaled) attempt(ctx context.Context, request *Request, content Fields
 	if progress.wait > 0 {
 		sleep(ctx, progress.wait)
 	}
-	done, err := j.model.takeTurn(ctx, j.journal)
+	done, err := TakeTurn(ctx, j.journal, j.model.Endpoint)
 	if err != nil {
 		return chat.Exchange{}, err
 	}

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"regexp"
 	"strings"
 	"time"
 
 	"fairtrial/internal/chat"
+	"fairtrial/internal/memo"
 	"fairtrial/internal/toolcall"
 )
 
@@ -120,7 +120,7 @@ func isWhole(exchange *chat.Exchange) bool {
 }
 
 func (m *Model) relayLive(ctx context.Context, journal Journal, request *Inbound, key string, out *outlet) (result, error) {
-	done, err := m.takeTurn(ctx, journal)
+	done, err := TakeTurn(ctx, journal, m.Endpoint)
 	if err != nil {
 		return result{}, err
 	}
@@ -236,7 +236,7 @@ func (e *Endpoint) authorize(header http.Header, path string) {
 }
 
 // holdsError passes over the "error": null that sound replies of some servers have.
-var holdsError = regexp.MustCompile(`"error"\s*(:\s*[^n\s]|[,}])`)
+var holdsError = memo.Regexp(`"error"\s*(:\s*[^n\s]|[,}])`)
 
 func (e *Endpoint) redactReply(text string, failed bool) string {
 	if failed || holdsError.MatchString(text) {

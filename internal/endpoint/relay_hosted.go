@@ -3,23 +3,23 @@ package endpoint
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"fairtrial/internal/chat"
+	"fairtrial/internal/memo"
 )
 
 var (
 	// ownTool matches the types of tool that a provider leaves to its client to
 	// run, or that only look through the request's other tools. Any other type is
 	// taken as hosted, since providers keep adding them.
-	ownTool = regexp.MustCompile(`^(function|custom|namespace|shell|local_shell|apply_patch|(bash|text_editor|computer|memory|tool_search)(_\w+)?)$`)
+	ownTool = memo.Regexp(`^(function|custom|namespace|shell|local_shell|apply_patch|(bash|text_editor|computer|memory|tool_search)(_\w+)?)$`)
 	// hostedFields switch on search, remote servers or a container, or name stored settings that may.
 	hostedFields = []string{"web_search_options", "search_parameters", "enable_search", "mcp_servers", "container", "prompt", "preset"}
 
 	// partFields hold a message's parts, or the address of a file in one.
 	partFields    = []string{"content", "output", "source", "file", "url", "file_url", "file_data", "image_url", "audio_url", "video_url"}
-	remoteAddress = regexp.MustCompile(`^\s*[A-Za-z][\w+.-]*://`)
+	remoteAddress = memo.Regexp(`^\s*[A-Za-z][\w+.-]*://`)
 )
 
 // deepestPart is well past what any API allows, and bounds how often a body is read.

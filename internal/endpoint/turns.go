@@ -9,10 +9,6 @@ type Turns interface {
 	TakeTurn(ctx context.Context, on *Endpoint) (done func(), err error)
 }
 
-func (m *Model) takeTurn(ctx context.Context, journal Journal) (done func(), err error) {
-	return TakeTurn(ctx, journal, m.Endpoint)
-}
-
 // TakeTurn is the journal's own, if it has Turns.
 func TakeTurn(ctx context.Context, journal Journal, on *Endpoint) (done func(), err error) {
 	if turns, bounded := journal.(Turns); bounded {

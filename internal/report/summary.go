@@ -2,6 +2,7 @@
 package report
 
 import (
+	"cmp"
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
 	"fairtrial/internal/stats"
@@ -187,12 +188,7 @@ func (s *Summary) ResultsOf(suiteName string) (results []*Result) {
 
 // Candidate finds a candidate's settings.
 func (s *Summary) Candidate(name string) *config.Candidate {
-	for i := range s.Plan.Candidates {
-		if s.Plan.Candidates[i].Name == name {
-			return &s.Plan.Candidates[i]
-		}
-	}
-	return &config.Candidate{}
+	return cmp.Or(s.Plan.Candidate(name), &config.Candidate{})
 }
 
 func (s *Summary) notesOf(kind store.NoteKind, subject string) (texts []string) {

@@ -44,18 +44,24 @@ func (r *runner) enter(ctx context.Context, candidate *config.Candidate) (c *con
 			return c, err
 		}
 		c.models = append(c.models, seated)
-		if seated.Endpoint.Local() {
-			if err := endpoint.WarmUp(ctx, seated.With(r.probeJournal(candidate.Name))); err != nil {
-				return c, err
-			}
+		if err := warmUp(ctx, seated.Model, r.probeJournal(candidate.Name)); err != nil {
+			return c, err
 		}
 	}
 	return c, r.watch(ctx, c)
 }
 
+// warmUp has a local server load the model; a hosted one has nothing to load.
+func warmUp(ctx context.Context, model *endpoint.Model, probes endpoint.Journal) error {
+	if !model.Endpoint.Local() {
+		return nil
+	}
+	return endpoint.WarmUp(ctx, model.With(probes))
+}
+
 // probeJournal keeps requests that belong to no episode.
 func (r *runner) probeJournal(candidate string) *journal {
-	return &journal{file: r.file, key: store.Key{Candidate: candidate}, budget: r.budget, turns: r.turns, purse: r.purse}
+	return r.newJournal(store.Key{Candidate: candidate})
 }
 
 // leave stops the candidate's servers, and returns the halt that it had met, if any.

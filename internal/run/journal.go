@@ -28,9 +28,13 @@ type journal struct {
 	unnoted error
 }
 
-// journalOf gives a journal even after an error.
+func (r *runner) newJournal(key store.Key) *journal {
+	return &journal{file: r.file, key: key, budget: r.budget, turns: r.turns, purse: r.purse}
+}
+
+// journalOf has the key's stored exchanges to replay. It gives a journal even after an error.
 func (r *runner) journalOf(key store.Key) (j *journal, err error) {
-	j = &journal{file: r.file, key: key, budget: r.budget, turns: r.turns, purse: r.purse}
+	j = r.newJournal(key)
 	j.unused, err = r.file.Exchanges(key)
 	return j, err
 }

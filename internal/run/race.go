@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -53,25 +54,60 @@ func (r *runner) roundSize() int {
 }
 
 func (r *runner) runUntilDecided(ctx context.Context) error {
+	pendingOf := r.pendingByTask()
+	leader, seen, err := r.walkRace(func(i int) error {
+		if len(pendingOf[r.race.order[i]]) == 0 {
+			return nil
+		}
+		return r.runTasks(ctx, r.race.order[i:min(i+r.roundSize(), len(r.race.order))], pendingOf)
+	})
+	if seen == 0 {
+		return err
+	}
+	return r.declare(leader, seen)
+}
+
+var errUnplayed = errors.New("the task has episodes to play")
+
+// isDecided reports whether --until-decided would stop before its first pending episode.
+func (r *runner) isDecided() bool {
+	if r.race == nil {
+		return false
+	}
+	pendingOf := r.pendingByTask()
+	_, seen, _ := r.walkRace(func(i int) error {
+		if len(pendingOf[r.race.order[i]]) > 0 {
+			return errUnplayed
+		}
+		return nil
+	})
+	return seen > 0
+}
+
+// walkRace shows the test each task in turn, once finish has returned for its
+// position. Seen is how many it took to find the leader, or 0 if none was found.
+func (r *runner) walkRace(finish func(position int) error) (leader string, seen int, err error) {
 	test := stats.NewRace(len(r.plan.Candidates))
+	for i, task := range r.race.order {
+		if err := finish(i); err != nil {
+			return "", 0, err
+		}
+		test.Observe(r.race.scores[task])
+		if first, decided := test.Leader(); decided {
+			return r.plan.Candidates[first].Name, i + 1, nil
+		}
+	}
+	return "", 0, nil
+}
+
+func (r *runner) pendingByTask() map[int][]store.Key {
 	pendingOf := map[int][]store.Key{}
 	for _, keys := range r.pending {
 		for _, key := range keys {
 			pendingOf[key.Task] = append(pendingOf[key.Task], key)
 		}
 	}
-	for i, task := range r.race.order {
-		if len(pendingOf[task]) > 0 {
-			if err := r.runTasks(ctx, r.race.order[i:min(i+r.roundSize(), len(r.race.order))], pendingOf); err != nil {
-				return err
-			}
-		}
-		test.Observe(r.race.scores[task])
-		if leader, decided := test.Leader(); decided {
-			return r.declare(r.plan.Candidates[leader].Name, i+1)
-		}
-	}
-	return nil
+	return pendingOf
 }
 
 // runTasks runs the tasks' pending episodes as one round, and strikes them off.

@@ -29,11 +29,11 @@ func (f *remoteFile) unmadeBuilds() (keys []store.Key) {
 // other builds finish. After any other error they are the next conductor's.
 func (c *conductor) makeBuilds(ctx context.Context) error {
 	plan := c.runner.plan
-	if len(c.builds) == 0 {
+	if c.builds == 0 {
 		return nil
 	}
 	// Every conductor of a session comes to the same shares, so inherited tickets fit.
-	c.places = newPlaces(plan, min(len(c.builds), plan.Concurrency))
+	c.places = newPlaces(plan, min(c.builds, plan.Concurrency))
 	fresh := slices.DeleteFunc(c.file.unmadeBuilds(), func(key store.Key) bool { return c.inherited[key].Ticket != "" })
 	var stop firstError
 	group, ctx := errgroup.WithContext(ctx)

@@ -33,8 +33,8 @@ type conductor struct {
 	runner  *runner
 	places  *places
 	tickets atomic.Int64
-	// builds are those that the session has to make, and inherited the tickets for them that a lost conductor left open.
-	builds    []store.Key
+	// builds counts those that the session has to make; inherited has the tickets for them that a lost conductor left open.
+	builds    int
 	inherited map[store.Key]logEntry
 	// ending is done once the session is to start nothing more.
 	ending context.Context
@@ -240,7 +240,7 @@ func (c *conductor) close(ctx context.Context, entry logEntry) (logEntry, ticket
 			result.notes = append(result.notes, store.Note{Kind: store.AdjustmentNote, Subject: exchange.By, Text: exchange.Adjustment})
 		}
 	}
-	if entry.Said = nil; result.outcome != nil {
+	if result.outcome != nil {
 		entry.Said, entry.finish = result.outcome.Said, result.outcome.finishOf(entry.Ticket)
 	}
 	entry.Items, entry.Notes = max(result.items, 1), c.file.learn(result.notes)

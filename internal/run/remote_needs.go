@@ -75,9 +75,12 @@ func filesNamed(command []string, dir string) (paths []string) {
 
 // programFiles has the files that the plan's programs name, by candidate.
 func programFiles(plan *config.Plan) map[string][]string {
+	if plan.MakesBuilds() { // a built agent's files travel with it
+		return nil
+	}
 	files := map[string][]string{}
 	for _, candidate := range plan.Candidates {
-		if named := filesNamed(candidate.Command, candidate.Dir); len(named) > 0 && !plan.MakesBuilds() {
+		if named := filesNamed(candidate.Command, candidate.Dir); len(named) > 0 {
 			files[candidate.Name] = named
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"fairtrial/internal/chat"
 	"fairtrial/internal/config"
 	"fairtrial/internal/input"
-	"fairtrial/internal/stats"
 	"fairtrial/internal/store"
 )
 
@@ -94,30 +93,6 @@ func (s *submitter) rejoin(ctx context.Context, session store.Session, digest st
 func (s *submitter) load() error {
 	s.runner = newRunner(s.file, s.terms.Plan, s.Options)
 	return s.runner.load()
-}
-
-// isDecided reports whether --until-decided would stop before its first pending episode.
-func (r *runner) isDecided() bool {
-	if r.race == nil {
-		return false
-	}
-	pending := map[int]bool{}
-	for _, keys := range r.pending {
-		for _, key := range keys {
-			pending[key.Task] = true
-		}
-	}
-	test := stats.NewRace(len(r.plan.Candidates))
-	for _, task := range r.race.order {
-		if pending[task] {
-			break
-		}
-		test.Observe(r.race.scores[task])
-		if _, decided := test.Leader(); decided {
-			return true
-		}
-	}
-	return false
 }
 
 // writeBrief stores all that the cluster needs to finish the run alone.

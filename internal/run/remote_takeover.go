@@ -31,7 +31,7 @@ func (c *conductor) takeOver(ctx context.Context) (over bool, err error) {
 	if err != nil || c.file.whole.Terms == nil { // with no brief there is nothing to do
 		return true, err
 	}
-	c.builds = c.file.unmadeBuilds()
+	c.builds = len(c.file.unmadeBuilds())
 	if err := c.claimLog(ctx, found); err != nil || found.over {
 		return true, err
 	}

@@ -2,7 +2,6 @@ package run
 
 import (
 	"context"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -180,16 +179,12 @@ func (r *runner) probe(ctx context.Context, c *contestant, stored stack.Probe) s
 // GuardFor probes a builder's server, and gives what watches the builder's
 // conversation. It looks anew for each try, which may follow a mend.
 func (s Site) GuardFor(ctx context.Context, model *endpoint.Model, protocol agent.Protocol) (Guard, error) {
-	probing := model.With(s.probes)
-	if model.Endpoint.Local() {
-		if err := endpoint.WarmUp(ctx, probing); err != nil {
-			return nil, err
-		}
+	if err := warmUp(ctx, model, s.probes); err != nil {
+		return nil, err
 	}
-	server, probe := stack.Take(ctx, model.Endpoint, model.ID), stack.Measure(ctx, probing, protocol == agent.Native, probePatience)
+	server, probe := stack.Take(ctx, model.Endpoint, model.ID), stack.Measure(ctx, model.With(s.probes), protocol == agent.Native, probePatience)
 	if probe.Refusal != "" {
-		found := stack.ToolsRejected.Found(server.Server, probe.Refusal)
-		return nil, &chat.FaultError{Fault: chat.ServerFault, Reason: fmt.Sprintf("%s: %s. %s", found.Code, strings.TrimRight(found.Evidence, ". "), found.Fix)}
+		return nil, stack.ToolsRejected.Fault(server.Server, strings.TrimRight(probe.Refusal, ". "))
 	}
 	return func(asker endpoint.Asker) endpoint.Asker { return stack.Guard(asker, server, probe, protocol) }, nil
 }

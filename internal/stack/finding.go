@@ -3,6 +3,7 @@ package stack
 import (
 	"cmp"
 	_ "embed"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -91,6 +92,12 @@ func (c Code) rank() int { return slices.IndexFunc(kinds(), func(k kind) bool { 
 func (c Code) Found(server, evidence string) Finding {
 	k := kinds()[c.rank()]
 	return Finding{Code: c, Layer: k.Layer, Evidence: evidence, Fix: cmp.Or(k.On[server], k.Fix)}
+}
+
+// Fault ends a conversation on that evidence, as the server's fault.
+func (c Code) Fault(server, evidence string) error {
+	reason := fmt.Sprintf("%s: %s. %s", c, evidence, c.Found(server, evidence).Fix)
+	return &chat.FaultError{Fault: chat.ServerFault, Reason: reason, Overflow: c == PromptTruncated}
 }
 
 // Ordered sorts findings from the transport to the model, and keeps the first of each code.

@@ -21,13 +21,14 @@ func Guard(asker endpoint.Asker, server Fingerprint, probe Probe, protocol agent
 	if !probe.Trusted() {
 		return asker
 	}
-	return &guard{asker: asker, server: server, probe: probe, toolsInDoubt: protocol == agent.Native && probe.ToolsDropped()}
+	return &guard{asker: asker, server: server, probe: probe, words: probe.wordCounter(), toolsInDoubt: protocol == agent.Native && probe.ToolsDropped()}
 }
 
 type guard struct {
 	asker  endpoint.Asker
 	server Fingerprint
 	probe  Probe
+	words  func(text string) int
 	// toolsInDoubt lasts until the server parses a call.
 	toolsInDoubt bool
 
@@ -58,7 +59,7 @@ func (g *guard) Ask(ctx context.Context, request endpoint.Request) (chat.Exchang
 		return exchange, err
 	}
 	if g.toolsInDoubt = g.toolsInDoubt && !parsedByServer(&exchange); g.toolsInDoubt && len(request.Tools) > 0 {
-		return exchange, g.fault(ToolsDropped, g.probe.DropEvidence())
+		return exchange, ToolsDropped.Fault(g.server.Server, g.probe.DropEvidence())
 	}
 	if exchange.Usage == nil || exchange.Usage.Input <= 0 || len(request.Messages) == 0 {
 		return exchange, nil
@@ -66,15 +67,10 @@ func (g *guard) Ask(ctx context.Context, request endpoint.Request) (chat.Exchang
 	g.follow(request.Messages)
 	now := counted{g.size, exchange.Usage.Input, exchange.Provider, request.Messages[len(request.Messages)-1].Role}
 	if evidence := cmp.Or(g.cut(now, request.Tools), g.outgrown(&exchange)); evidence != "" {
-		return exchange, g.fault(PromptTruncated, evidence)
+		return exchange, PromptTruncated.Fault(g.server.Server, evidence)
 	}
 	g.earlier = append(g.earlier, now)
 	return exchange, nil
-}
-
-func (g *guard) fault(code Code, evidence string) error {
-	reason := fmt.Sprintf("%s: %s. %s", code, evidence, code.Found(g.server.Server, evidence).Fix)
-	return &chat.FaultError{Fault: chat.ServerFault, Reason: reason, Overflow: code == PromptTruncated}
 }
 
 // follow measures the new messages. After our own compaction it starts afresh.
@@ -86,7 +82,7 @@ func (g *guard) follow(messages []chat.Message) {
 		g.sent, g.size, g.earlier = nil, size{}, nil
 	}
 	for i := range messages[len(g.sent):] {
-		g.size.add(&messages[len(g.sent)+i], g.probe.wordCounter())
+		g.size.add(&messages[len(g.sent)+i], g.words)
 	}
 	g.sent = messages
 }
